@@ -1,0 +1,70 @@
+"""Hashed words and word pairs of many stretches of text at once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+_MIX = np.uint64(0x9E3779B97F4A7C15)
+_OPENING, _CLOSING = np.uint64(0x51ED270B7A1C3F45), np.uint64(0x2545F4914F6CDD1D)
+_HALF = np.uint64(32)
+
+
+@dataclass(frozen=True, slots=True)
+class Bags:
+    """Keys in rows of unequal length: `keys[i]` is in row `rows[i]`, and `rows` is sorted."""
+
+    keys: np.ndarray
+    rows: np.ndarray
+    count: int
+
+    @classmethod
+    def stack(cls, parts: Sequence[Self]) -> Self:
+        starts = np.cumsum([0, *(part.count for part in parts)])
+        rows = [part.rows + start for part, start in zip(parts, starts, strict=False)]
+        keys = np.concatenate([part.keys for part in parts])
+        return cls(keys, np.concatenate(rows), int(starts[-1]))
+
+    @property
+    def lengths(self) -> np.ndarray:
+        return np.bincount(self.rows, minlength=self.count)
+
+    def where(self, keep: np.ndarray) -> "Bags":
+        return Bags(self.keys[keep], self.rows[keep], self.count)
+
+    def sum(self, values: np.ndarray) -> np.ndarray:
+        """Add up, for each row, the lines of `values`, which has a line for each key."""
+        sums = np.zeros((self.count, values.shape[1]), dtype=np.float32)
+        filled, starts = np.unique(self.rows, return_index=True)
+        if len(filled) and values.shape[1]:
+            sums[filled] = np.add.reduceat(values.astype(np.float32, copy=False), starts)
+        return sums
+
+
+def token_ranges(firsts: Sequence[int], ends: Sequence[int]) -> Bags:
+    """The token indexes of each range, as keys."""
+    starts = np.asarray(firsts, dtype=np.int64)
+    lengths = np.asarray(ends, dtype=np.int64) - starts
+    rows = np.repeat(np.arange(len(starts)), lengths)
+    return Bags(
+        np.arange(len(rows)) + (starts - lengths.cumsum() + lengths)[rows], rows, len(starts)
+    )
+
+
+def combine(first: np.ndarray | np.uint64, second: np.ndarray | np.uint64) -> np.ndarray:
+    """The 64-bit hash of two hashes, in order."""
+    return (np.asarray(first).reshape(-1) * _MIX) ^ second
+
+
+def hash_ngrams(words: Bags) -> Bags:
+    """Each row's distinct words, word pairs, and opening and closing words, as 32-bit keys."""
+    keys, rows = words.keys, words.rows
+    opens = np.diff(rows, prepend=-1) != 0
+    closes = np.diff(rows, append=words.count) != 0
+    pairs = combine(np.where(opens, _OPENING, np.roll(keys, 1)), keys)
+    grams = np.concatenate([keys, pairs, combine(keys[closes], _CLOSING)]) * _MIX >> _HALF
+    gram_rows = np.concatenate([rows, rows, rows[closes]]).astype(np.uint64)
+    packed = np.sort(gram_rows << _HALF | grams)
+    packed = packed[np.append(True, packed[1:] != packed[:-1])[: len(packed)]]
+    return Bags(packed.astype(np.uint32), (packed >> _HALF).astype(np.int64), words.count)

@@ -1,0 +1,64 @@
+"""Linear models on n-grams and dense features: scikit-learn fits them, NumPy runs them."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from talkturn.features.ngrams import Bags
+from talkturn.learning.tfidf import Tfidf
+
+
+def softmax(scores: np.ndarray) -> np.ndarray:
+    exps = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return exps / exps.sum(axis=-1, keepdims=True)
+
+
+@dataclass(frozen=True)
+class LinearModel:
+    tfidf: Tfidf
+    ngram_weights: np.ndarray
+    dense_weights: np.ndarray
+    bias: np.ndarray
+
+    @classmethod
+    def fit(
+        cls,
+        estimator: Any,
+        ngrams: Bags,
+        dense: np.ndarray,
+        targets: np.ndarray,
+        *,
+        sample_weight: np.ndarray | None = None,
+        max_keys: int = 20_000,
+    ) -> Self:
+        """Fit a linear scikit-learn estimator, such as LogisticRegression or Ridge.
+
+        A classifier gives a score for each of its sorted classes, so `softmax` applies.
+        """
+        from scipy.sparse import csr_matrix, hstack
+
+        tfidf = Tfidf.fit(ngrams, max_keys=max_keys)
+        inputs = hstack([tfidf.matrix(ngrams), csr_matrix(dense)], format="csr")
+        estimator.fit(inputs, targets, sample_weight=sample_weight)
+        weights, bias = np.atleast_2d(estimator.coef_).T, np.atleast_1d(estimator.intercept_)
+        if len(getattr(estimator, "classes_", ())) == 2:
+            weights, bias = np.hstack([0 * weights, weights]), np.append(0, bias)
+        size = len(tfidf.keys)
+        return cls(
+            tfidf,
+            weights[:size].astype(np.float16),
+            weights[size:].astype(np.float32),
+            bias.astype(np.float32),
+        )
+
+    def scores(self, ngrams: Bags, dense: np.ndarray) -> np.ndarray:
+        lexical = self.tfidf.project(ngrams, self.ngram_weights)
+        return lexical + dense @ self.dense_weights + self.bias
+
+    def get_state(self) -> dict[str, Any]:
+        return {**vars(self), "tfidf": vars(self.tfidf)}
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        return cls(**{**state, "tfidf": Tfidf(**state["tfidf"])})

@@ -1,0 +1,47 @@
+"""Tf-idf over hashed n-grams. It holds hashes, never words."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from talkturn.features.ngrams import Bags
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_matrix
+
+
+@dataclass(frozen=True)
+class Tfidf:
+    keys: np.ndarray
+    idf: np.ndarray
+
+    @classmethod
+    def fit(cls, ngrams: Bags, *, min_rows: int = 2, max_keys: int = 20_000) -> Self:
+        """Keep the commonest n-grams, of those that stand in `min_rows` rows or more."""
+        keys, counts = np.unique(ngrams.keys, return_counts=True)
+        commonest = np.argsort(-counts, kind="stable")[:max_keys]
+        kept = np.sort(commonest[counts[commonest] >= min_rows])
+        idf = np.log((1 + ngrams.count) / (1 + counts[kept])) + 1
+        return cls(keys[kept], idf.astype(np.float16))
+
+    def weigh(self, ngrams: Bags) -> tuple[Bags, np.ndarray]:
+        """The known n-grams as column numbers, and their weights: each row has length 1."""
+        columns = np.searchsorted(self.keys, ngrams.keys)
+        known = columns < len(self.keys)
+        known[known] = self.keys[columns[known]] == ngrams.keys[known]
+        found = Bags(columns, ngrams.rows, ngrams.count).where(known)
+        weights = self.idf[found.keys].astype(np.float32)
+        norms = np.sqrt(np.bincount(found.rows, weights**2, minlength=found.count))
+        return found, (weights / norms[found.rows]).astype(np.float32)
+
+    def project(self, ngrams: Bags, table: np.ndarray) -> np.ndarray:
+        """`self.matrix(ngrams) @ table`, without importing SciPy."""
+        found, weights = self.weigh(ngrams)
+        return found.sum(table[found.keys] * weights[:, None])
+
+    def matrix(self, ngrams: Bags) -> "csr_matrix":
+        from scipy.sparse import csr_matrix
+
+        found, weights = self.weigh(ngrams)
+        return csr_matrix((weights, (found.rows, found.keys)), (found.count, len(self.keys)))

@@ -1,0 +1,35 @@
+"""Finding a pipeline by name."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.language import Language
+
+from talkturn.errors import TalkturnError
+
+BUNDLED = Path(__file__).parent / "pipelines"
+
+
+def pipeline_path(name: str | Path) -> Path:
+    """The folder of "sm", "md", an installed pipeline package, or a saved pipeline."""
+    if name in ("sm", "md"):
+        return BUNDLED / name
+    if (Path(name) / "config.cfg").is_file():
+        return Path(name)
+    if str(name) in spacy.util.get_installed_models():
+        package = spacy.util.get_package_path(str(name))
+        meta = spacy.util.get_model_meta(package)
+        return package / f"{meta['lang']}_{meta['name']}-{meta['version']}"
+    raise TalkturnError(
+        f"There is no pipeline '{name}'. Give sm, md, an installed pipeline, "
+        "or a folder that holds config.cfg."
+    )
+
+
+def load(
+    name: str | Path = "md", *, exclude: Iterable[str] = (), config: dict[str, Any] | None = None
+) -> Language:
+    """Load a pipeline. `exclude` and `config` are those of `spacy.load`."""
+    return spacy.load(pipeline_path(name), exclude=list(exclude), config=config or {})

@@ -1,0 +1,34 @@
+"""Turns, roles, and how both are kept on a Doc."""
+
+from talkturn.transcript import extensions
+from talkturn.transcript.columns import (
+    get_column,
+    get_probs,
+    has_column,
+    set_column,
+    set_probs,
+    turn_count,
+)
+from talkturn.transcript.roles import CLINICIAN, OTHER, PATIENT, ROLES, role_of
+from talkturn.transcript.tokenizer import ensure_turns, make_doc
+from talkturn.transcript.turns import Conversation, Turn
+
+extensions.register()
+
+__all__ = [
+    "CLINICIAN",
+    "OTHER",
+    "PATIENT",
+    "ROLES",
+    "Conversation",
+    "Turn",
+    "ensure_turns",
+    "get_column",
+    "get_probs",
+    "has_column",
+    "make_doc",
+    "role_of",
+    "set_column",
+    "set_probs",
+    "turn_count",
+]
