@@ -1,0 +1,1 @@
+"""Results as JSON, tables and pages. Import from the modules: each loads only what it needs."""

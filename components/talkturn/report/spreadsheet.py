@@ -1,0 +1,33 @@
+"""CSV that opens rightly in Excel, R and pandas, and never runs as a formula."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from talkturn.formulas import escape_formula
+from talkturn.report.files import atomic_file
+
+BOM = "\ufeff"  # Without it, Excel reads UTF-8 as the local code page.
+
+
+def to_cell(value: Any) -> Any:
+    if isinstance(value, str):
+        return escape_formula(value.replace("\0", "\ufffd"))  # R and pandas stop at a NUL.
+    if isinstance(value, bool):
+        return "TRUE" if value else "FALSE"
+    return None if value != value else value  # NaN is missing too.
+
+
+def csv_lines(rows: Iterable[Iterable[Any]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(to_cell, row) for row in rows)
+    return text.getvalue()
+
+
+def write_table(path: Path, header: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
+    """Stream rows of plain values to a file, atomically. None is an empty cell."""
+    with atomic_file(path) as file:
+        file.write(BOM + csv_lines([header]))
+        csv.writer(file).writerows(map(to_cell, row) for row in rows)
