@@ -1,0 +1,1 @@
+"""Motivational interviewing: codes, the change-talk forecast, fidelity and sequences."""

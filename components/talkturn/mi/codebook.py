@@ -1,0 +1,126 @@
+"""Codebooks: which group of MI behaviour each of a coding scheme's codes belongs to."""
+
+import csv
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from talkturn.errors import InputError
+from talkturn.transcript import CLINICIAN, PATIENT
+
+BUILT_IN = ("talkturn", "misc", "miti", "myscope")
+# A fine group also counts towards its parent.
+PARENTS = {
+    "open_question": "question",
+    "closed_question": "question",
+    "simple_reflection": "reflection",
+    "complex_reflection": "reflection",
+}
+CLINICIAN_GROUPS = ("question", "reflection", *PARENTS, "therapist_input", "other")
+PATIENT_GROUPS = ("change", "sustain", "neutral")
+GROUPS = CLINICIAN_GROUPS + PATIENT_GROUPS
+UNCODED = "uncoded"  # A scheme's own mark for speech that gets no code.
+CONSISTENT, INCONSISTENT = "consistent", "inconsistent"
+
+_DASHES = str.maketrans("–—−", "---")
+
+
+class Behavior(NamedTuple):
+    group: str
+    mi: str | None = None
+
+    @property
+    def coarse(self) -> str:
+        return PARENTS.get(self.group, self.group)
+
+    @property
+    def role(self) -> str | None:
+        if self.group == UNCODED:
+            return None
+        return PATIENT if self.group in PATIENT_GROUPS else CLINICIAN
+
+
+def code_key(code: str) -> str:
+    """What is left of a code without case, spaces and a word processor's dashes."""
+    return re.sub(r"[\s_]+", "", code.casefold().translate(_DASHES))
+
+
+class Codebook:
+    """In a code of `entries`, `*` stands for any text. The longest code that matches wins."""
+
+    def __init__(self, name: str, entries: Mapping[str, Behavior]) -> None:
+        self.name = name
+        self.entries = {code_key(code): behavior for code, behavior in entries.items()}
+        self._patterns = [
+            (re.compile(".*".join(map(re.escape, key.split("*")))), self.entries[key])
+            for key in sorted(self.entries, key=len, reverse=True)
+            if "*" in key
+        ]
+
+    def find(self, code: str | None, subcode: str | None = None) -> Behavior | None:
+        """The entry of `code:subcode`, or else of `code`."""
+        if not code:
+            return None
+        key = code_key(code)
+        exact = (subcode and self.entries.get(f"{key}:{code_key(subcode)}")) or self.entries.get(
+            key
+        )
+        return exact or next((found for like, found in self._patterns if like.fullmatch(key)), None)
+
+    def find_all(
+        self, codes: Sequence[str | None], subcodes: Sequence[str | None] | None = None
+    ) -> list[Behavior | None]:
+        pairs = list(zip(codes, subcodes or [None] * len(codes), strict=True))
+        found = {pair: self.find(*pair) for pair in set(pairs)}
+        return [found[pair] for pair in pairs]
+
+    def marks(self, mi: str) -> bool:
+        """Whether any code is marked so. If none is, a count of them is undefined."""
+        return any(behavior.mi == mi for behavior in self.entries.values())
+
+
+def parse_codebook(source: str, rows: Iterable[tuple[int, Mapping[str, str]]]) -> Codebook:
+    """From numbered rows with the columns `code`, `group` and, optionally, `mi`."""
+    groups = {code_key(group): group for group in (*GROUPS, UNCODED)}
+    marks = {"": None, CONSISTENT: CONSISTENT, INCONSISTENT: INCONSISTENT}
+    entries: dict[str, Behavior] = {}
+    for line, row in rows:
+        code, group = code_key(row["code"]), code_key(row["group"])
+        mi = code_key(row.get("mi", "")).removeprefix("mi").lstrip("-")
+        if not code:
+            raise InputError(source, "the code is empty", line)
+        if group not in groups:
+            raise InputError(source, f"the group must be one of {', '.join(groups.values())}", line)
+        if mi not in marks:
+            raise InputError(source, "'mi' must be consistent, inconsistent or empty", line)
+        behavior = Behavior(groups[group], marks[mi])
+        if behavior.mi and behavior.role != CLINICIAN:
+            raise InputError(source, "only a clinician's code is consistent or inconsistent", line)
+        if entries.setdefault(code, behavior) != behavior:
+            raise InputError(source, "an earlier row gives this code another meaning", line)
+    return Codebook(Path(source).stem, entries)
+
+
+@cache
+def _built_in(name: str) -> Codebook:
+    path = Path(__file__).with_name("codebooks") / f"{name}.csv"
+    with path.open(encoding="utf-8", newline="") as file:
+        return parse_codebook(str(path), enumerate(csv.DictReader(file), start=2))
+
+
+def load_codebook(codebook: str | Path | Codebook = "talkturn") -> Codebook:
+    """One of `BUILT_IN` by its name, or a table of your own by its path."""
+    if isinstance(codebook, Codebook):
+        return codebook
+    if str(codebook).lower() in BUILT_IN:
+        return _built_in(str(codebook).lower())
+    raise InputError(codebook, f"there is no such file. Built in are {', '.join(BUILT_IN)}")
+
+
+def best_codebook(codes: Iterable[str | None]) -> Codebook:
+    """The built-in codebook that knows most of the distinct codes."""
+    distinct = set(codes)
+    codebooks = map(_built_in, BUILT_IN)
+    return max(codebooks, key=lambda book: sum(book.find(code) is not None for code in distinct))

@@ -1,0 +1,160 @@
+"""Fidelity scores of one conversation, after MITI 4 and MISC 2.5. Undefined scores are None."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from talkturn.errors import TalkturnError
+from talkturn.mi.codebook import (
+    CLINICIAN_GROUPS,
+    CONSISTENT,
+    GROUPS,
+    INCONSISTENT,
+    PARENTS,
+    Behavior,
+    Codebook,
+    load_codebook,
+)
+from talkturn.transcript import CLINICIAN
+
+# MITI 4's "fair" and "good".
+THRESHOLDS = {"reflection_to_question": (1, 2), "percent_complex_reflections": (40, 50)}
+MIN_CLINICIAN_TURNS = 10
+COURSE_PARTS = 5
+DEFINITIONS = {
+    "narrow": "without open questions and reflections",
+    "broad": "with open questions and reflections",
+}
+CAVEAT = "MITI 4 thresholds were set for human coding of counselling; a grade is a guide only."
+NOT_COUNSELLING = "No grade: this does not look like counselling, which MITI 4 was made for."
+TOO_SHORT = f"No grade: fewer than {MIN_CLINICIAN_TURNS} of the clinician's turns are coded."
+
+
+def score_codes(
+    codes: Sequence[str | None],
+    subcodes: Sequence[str | None] | None = None,
+    *,
+    codebook: str | Path | Codebook = "talkturn",
+    definition: str | None = None,
+    counselling: bool = True,
+    roles: Sequence[str | None] | None = None,
+    words: Sequence[int] | None = None,
+    seconds: Sequence[float | None] | None = None,
+) -> dict[str, Any]:
+    """The scores of a conversation's codes, as in `doc._.mi`. Only `codes` is needed.
+
+    `definition` of MI-consistent is "narrow" or "broad". By default it is narrow, unless the
+    codebook marks no code as consistent.
+    """
+    codebook = load_codebook(codebook)
+    behaviors = codebook.find_all(codes, subcodes)
+    tally = Counter(filter(None, behaviors))
+    counts = _count_groups(tally)
+    roles = [
+        role or (behavior.role if behavior else None)
+        for role, behavior in zip(roles or [None] * len(codes), behaviors, strict=True)
+    ]
+    groups = [behavior and behavior.group for behavior in behaviors]
+    first, second = (part["percent_change_talk"] for part in _course(groups, 2))
+    scores = {
+        "reflection_to_question": ratio(counts["reflection"], counts["question"]),
+        "percent_complex_reflections": percent(
+            counts["complex_reflection"], counts["simple_reflection"]
+        ),
+        "percent_open_questions": percent(counts["open_question"], counts["closed_question"]),
+        "percent_change_talk": percent(counts["change"], counts["sustain"]),
+    }
+    unknown = Counter(code for code, group in zip(codes, groups, strict=True) if code and not group)
+    return {
+        "codebook": codebook.name,
+        "counts": counts,
+        **scores,
+        "change_talk_course": _course(groups, min(COURSE_PARTS, len(groups))),
+        "change_talk_shift": None if first is None or second is None else second - first,
+        "clinician_word_share": _clinician_share(roles, words),
+        "clinician_time_share": _clinician_share(roles, seconds),
+        **_consistency(tally, codebook, definition),
+        "counselling": counselling,
+        **_grades(scores, counts, counselling),
+        "unknown_codes": dict(unknown),
+    }
+
+
+def ratio(numerator: float, denominator: float) -> float | None:
+    return numerator / denominator if denominator else None
+
+
+def percent(part: int | None, rest: int | None) -> float | None:
+    return None if part is None or rest is None else ratio(100 * part, part + rest)
+
+
+def grade(score: str, value: float | None) -> str | None:
+    if value is None:
+        return None
+    fair, good = THRESHOLDS[score]
+    return "good" if value >= good else "fair" if value >= fair else "below fair"
+
+
+def _count_groups(tally: Counter[Behavior]) -> dict[str, int]:
+    counts: Counter[str] = Counter()
+    for behavior, count in tally.items():
+        counts.update(dict.fromkeys((behavior.group, behavior.coarse), count))
+    return {group: counts[group] for group in GROUPS}
+
+
+def _course(groups: list[str | None], parts: int) -> list[dict[str, Any]]:
+    cuts = [len(groups) * part // parts for part in range(1, parts + 1)]
+    course = []
+    for first, end in pairwise([0, *cuts]):
+        change, sustain = groups[first:end].count("change"), groups[first:end].count("sustain")
+        span = {"first_turn": first, "last_turn": end - 1, "change": change, "sustain": sustain}
+        course.append({**span, "percent_change_talk": percent(change, sustain)})
+    return course
+
+
+def _clinician_share(
+    roles: Sequence[str | None], amounts: Sequence[float | None] | None
+) -> float | None:
+    """Of all that the turns with a known role and amount add up to."""
+    known = [(role, n) for role, n in zip(roles, amounts or (), strict=False) if role and n]
+    return ratio(sum(n for role, n in known if role == CLINICIAN), sum(n for _, n in known))
+
+
+def _consistency(
+    tally: Counter[Behavior], codebook: Codebook, definition: str | None
+) -> dict[str, Any]:
+    definition = definition or ("narrow" if codebook.marks(CONSISTENT) else "broad")
+    if definition not in DEFINITIONS:
+        raise TalkturnError("The definition of MI-consistent must be 'narrow' or 'broad'.")
+
+    def marked(mi: str) -> int | None:
+        return (
+            sum(n for found, n in tally.items() if found.mi == mi) if codebook.marks(mi) else None
+        )
+
+    consistent, inconsistent = marked(CONSISTENT), marked(INCONSISTENT)
+    if definition == "broad":
+        added = sum(
+            count
+            for found, count in tally.items()
+            if not found.mi and (found.group == "open_question" or found.coarse == "reflection")
+        )
+        # A question of unknown kind may or may not belong in the count.
+        consistent = None if Behavior("question") in tally else (consistent or 0) + added
+    return {
+        "mi_consistent": consistent,
+        "mi_inconsistent": inconsistent,
+        "percent_mi_consistent": percent(consistent, inconsistent),
+        "mi_consistent_definition": DEFINITIONS[definition],
+    }
+
+
+def _grades(
+    scores: dict[str, float | None], counts: dict[str, int], counselling: bool
+) -> dict[str, Any]:
+    turns = sum(counts[group] for group in CLINICIAN_GROUPS if group not in PARENTS)
+    note = TOO_SHORT if turns < MIN_CLINICIAN_TURNS else CAVEAT if counselling else NOT_COUNSELLING
+    grades = {name: grade(name, scores[name]) if note == CAVEAT else None for name in THRESHOLDS}
+    return {"grades": grades, "grade_note": note}
