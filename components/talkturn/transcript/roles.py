@@ -6,7 +6,7 @@ from functools import lru_cache
 CLINICIAN, PATIENT, OTHER = ROLES = ("clinician", "patient", "other")
 
 ROLE_WORDS = {
-    OTHER: {"guest", "family", "mother", "father", "interpreter"},
+    OTHER: {"other", "guest", "family", "mother", "father", "interpreter"},
     CLINICIAN: {"doctor", "dr", "md", "d", "therapist", "counsellor", "counselor", "clinician"},
     PATIENT: {"patient", "pt", "p", "client"},
 }

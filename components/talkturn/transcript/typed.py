@@ -38,3 +38,7 @@ def write_turns(turns: list[Turn]) -> tuple[str, list[PlacedTurn]]:
         lines.append(f"{prefix}{turn.text}\n")
         offset += len(lines[-1])
     return "".join(lines), placed
+
+
+def read_turns(text: str) -> list[Turn]:
+    return [Turn(t.speaker, " ".join(t.text.split()), t.start) for t, _ in find_turns(text)]

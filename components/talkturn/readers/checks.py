@@ -1,0 +1,40 @@
+"""The limits on turns and conversations."""
+
+import re
+from collections.abc import Iterable
+
+from talkturn.errors import InputError
+from talkturn.readers import limits
+from talkturn.transcript import Turn
+
+_LONG_WORD = re.compile(rf"(?<!\S)\S{{{limits.WORD_CHARACTERS + 1}}}")
+
+
+def check_text(text: str, source: str, line: int | None = None) -> None:
+    if len(text) > limits.TURN_CHARACTERS:
+        cause = f"a turn is longer than the limit of {limits.TURN_CHARACTERS:,} characters"
+        raise InputError(source, cause, line)
+    if len(text) > limits.WORD_CHARACTERS and _LONG_WORD.search(text):
+        cause = f"a word is longer than the limit of {limits.WORD_CHARACTERS:,} characters"
+        raise InputError(source, cause, line)
+
+
+def collect_turns(turns: Iterable[Turn], source: str, *, advice: str = "") -> list[Turn]:
+    """The turns of one conversation, refused as soon as they pass a limit."""
+    collected, characters = [], 0
+    for turn in turns:
+        check_text(turn.text, source)
+        if not turn.text.isascii():  # JSON can hold half of a character, which spaCy refuses.
+            turn.text = turn.text.encode(errors="replace").decode()
+        collected.append(turn)
+        characters += len(turn.text)
+        if (
+            characters > limits.CONVERSATION_CHARACTERS
+            or len(collected) > limits.CONVERSATION_TURNS
+        ):
+            cause = (
+                f"a conversation is longer than the limit of {limits.CONVERSATION_TURNS:,} turns "
+                f"or {limits.CONVERSATION_CHARACTERS:,} characters{advice}"
+            )
+            raise InputError(source, cause)
+    return collected

@@ -1,0 +1,31 @@
+"""The usual names of columns, the likeliest first. Case, spaces and underscores do not count."""
+
+TEXT = (
+    *("text", "utterance_text", "utterance", "message_text", "message_body", "message", "speech"),
+    *("transcript", "transcription", "transcript_text", "turn_text", "content", "body"),
+    *("sentence", "dialogue", "dialog", "talk", "said", "words", "value"),
+)
+SPEAKER = (
+    *("speaker", "speaker_name", "interlocutor", "speaker_label", "speaker_id", "sender", "who"),
+    *("author", "from", "spk", "talker"),
+)
+ROLE = ("role", "speaker_role", "speaker_type", "sender_role", "sender_type")
+# These may as well name the patient of the whole visit, so a role column comes before them.
+LOOSE_SPEAKER = ("participant", "name", "person")
+CONVERSATION = (
+    *("conversation_id", "conversation", "conv_id", "transcript_id", "dialogue_id", "dialog_id"),
+    *("encounter_id", "encounter", "session_id", "session", "visit_id", "visit"),
+    *("consultation_id", "consultation", "interview_id", "interview", "thread_id", "chat_id"),
+    *("call_id", "recording_id", "recording", "file_id", "file_name", "file", "case_id"),
+)
+START = (
+    *("start", "start_time", "start_seconds", "start_sec", "start_s", "start_ms", "start_time_ms"),
+    *("begin", "begin_time", "onset", "timestamp", "timecode", "time"),
+)
+END = (
+    *("end", "end_time", "end_seconds", "end_sec", "end_s", "end_ms", "end_time_ms"),
+    *("stop", "stop_time"),
+)
+# With no speaker column, a cell of these may hold a whole conversation.
+DIALOGUE = ("dialogue", "dialog", "transcript", "transcription")
+ALL = (*TEXT, *SPEAKER, *ROLE, *LOOSE_SPEAKER, *CONVERSATION, *START, *END)

@@ -1,0 +1,153 @@
+"""A table of any format: its header, its rows, and its columns by their usual names."""
+
+import datetime
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+from talkturn.errors import InputError
+from talkturn.readers import limits
+
+# A line number and the cells on it.
+GridRow = tuple[int, list[str]]
+
+
+class Row(NamedTuple):
+    """`cells` has every column, as text with no white space around it. A missing value is ""."""
+
+    line: int
+    cells: dict[str, str]
+
+
+def name_key(name: str) -> str:
+    """`Start Time (s)`, `startTime` and `start_time` are one name."""
+    return re.sub(r"\((s|secs?|seconds|[hms:]{4,})\)|[\W_]", "", name.casefold())
+
+
+def cell_text(value: Any) -> str:
+    """A value as a CSV file of the same table would show it."""
+    if isinstance(value, str):
+        return value.strip()
+    if value is None or (isinstance(value, float) and value != value):
+        return ""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, datetime.timedelta):
+        minutes, seconds = divmod(value.total_seconds(), 60)
+        clock = f"{minutes // 60:02.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
+        return clock.removesuffix(".000")
+    if isinstance(value, dict | list):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return str(value)
+
+
+@dataclass(frozen=True)
+class Table:
+    """Each loop over a table streams it afresh. Empty rows are passed over."""
+
+    source: str
+    columns: list[str]
+    header_line: int | None
+    body: Callable[[], Iterable[GridRow]]
+    sheet: str | None = None
+
+    def __iter__(self) -> Iterator[Row]:
+        columns, width = self.columns, len(self.columns)
+        for line, cells in self.body():
+            if not any(cells) or (width > 1 and cells[:width] == columns):
+                continue  # Exports that were joined end to end repeat their header.
+            if any(cells[width:]):
+                cause = (
+                    f"this row has more cells than the header's {width} columns. Name every "
+                    "column, and put text that holds the separator in double quotes"
+                )
+                raise InputError(self.source, cause, line)
+            cells = cells + [""] * (width - len(cells))
+            yield Row(line, dict(zip(columns, cells, strict=False)))
+
+    def find(self, usual: Iterable[str], chosen: str | None = None) -> str | None:
+        """The column that the user chose, which must exist, or the first of the usual names."""
+        if chosen in self.columns:
+            return chosen
+        by_key = {name_key(column): column for column in reversed(self.columns)}
+        if chosen is None:
+            return next((by_key[key] for key in map(name_key, usual) if key in by_key), None)
+        if name_key(chosen) not in by_key:
+            raise self._missing(f"there is no column '{chosen}'")
+        return by_key[name_key(chosen)]
+
+    def require(self, usual: Sequence[str], chosen: str | None = None, *, option: str) -> str:
+        """As `find`. `option` is the flag that names the column, such as `--text-column`."""
+        if (column := self.find(usual, chosen)) is None:
+            raise self._missing(f"there is no '{usual[0]}' column. Name it with {option}")
+        return column
+
+    def _missing(self, cause: str) -> InputError:
+        # The first row of a table with no header is speech, which stays out of messages.
+        if len(self.columns) > 1 and all(map(_looks_like_column_name, self.columns)):
+            cause += f". The columns are: {', '.join(self.columns[:30])}"
+        return InputError(self.source, cause, self.header_line)
+
+
+def _looks_like_column_name(cell: str) -> bool:
+    return (
+        re.fullmatch(r"[\w#()/-]{1,40}( (\d+|(?i:id|name|time|text|code|type)))?", cell) is not None
+    )
+
+
+def distinct_names(header: Sequence[str]) -> list[str]:
+    names: dict[str, None] = {}
+    for number, name in enumerate(header, 1):
+        name = name or f"column_{number}"
+        while name in names:
+            name = f"{name}_{number}"
+        names[name] = None
+    return list(names)
+
+
+def count_expected(cells: Iterable[str], expected: Iterable[str]) -> int:
+    return len({name_key(cell) for cell in cells if 0 < len(cell) < 100}.intersection(expected))
+
+
+def find_header(head: Sequence[GridRow], expected: frozenset[str]) -> GridRow:
+    """The first row with the most expected names, of those as wide as most rows are.
+
+    A title such as `Speaker,Dr Lee` has an expected name too, but fewer, or is narrower.
+    """
+    widths = [sum(map(bool, cells)) for _, cells in head]
+    usual_width = Counter(reversed(widths)).most_common(1)[0][0]
+    ranks = [
+        (count_expected(cells, expected), width >= usual_width)
+        for (_, cells), width in zip(head, widths, strict=True)
+    ]
+    return head[ranks.index(max(ranks))]
+
+
+def filled_head(grid: Iterable[GridRow]) -> list[GridRow]:
+    return list(islice((row for row in grid if any(row[1])), limits.TITLE_ROWS + 1))
+
+
+def table_from_grid(
+    source: str,
+    grid: Callable[[], Iterable[GridRow]],
+    expected: frozenset[str],
+    *,
+    sheet: str | None = None,
+) -> Table | None:
+    """None if every cell is empty."""
+    if not (head := filled_head(grid())):
+        return None
+    header_line, header = find_header(head, expected)
+
+    def body() -> Iterator[GridRow]:
+        return (row for row in grid() if row[0] > header_line)
+
+    if not header[-1]:  # Rows are padded to one width. Keep the unnamed columns that are used.
+        rows = chain([(header_line, header)], body())
+        used = max((n for _, cells in rows for n, cell in enumerate(cells, 1) if cell), default=0)
+        header = header[:used]
+    return Table(source, distinct_names(header), header_line, body, sheet)

@@ -1,0 +1,153 @@
+"""A table's rows as turns, and its turns as conversations."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Self
+
+from talkturn.errors import InputError
+from talkturn.readers import column_names as usual
+from talkturn.readers.checks import check_text, collect_turns
+from talkturn.readers.grouping import group_rows
+from talkturn.readers.options import ReadOptions
+from talkturn.readers.table import Table, name_key
+from talkturn.transcript import Conversation, Turn, role_of
+from talkturn.transcript.times import parse_time
+from talkturn.transcript.typed import read_turns
+
+ADVICE = ". Name the column that tells conversations apart with --conversation-column"
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Which column holds what. `required` maps the user's spelling to the table's."""
+
+    text: str | None
+    speaker: str | None
+    role: str | None
+    conversation: str | None
+    start: str | None
+    end: str | None
+    required: dict[str, str]
+
+    @classmethod
+    def find(cls, table: Table, options: ReadOptions) -> Self:
+        taken = set(map(name_key, options.named_columns))
+
+        def free(names: Iterable[str]) -> list[str]:
+            return [name for name in names if name_key(name) not in taken]
+
+        text = table.find(free(usual.TEXT), options.text_column)
+        if text is None and options.require_text:
+            text = table.require(usual.TEXT, option="--text-column")
+        taken.add(name_key(text or ""))
+        speakers = (*usual.SPEAKER, *usual.ROLE, *usual.LOOSE_SPEAKER)
+        speaker = table.find(free(speakers), options.speaker_column)
+        role = table.find(free(usual.ROLE), options.role_column)
+        return cls(
+            text,
+            speaker or role,
+            role,
+            table.find(free(usual.CONVERSATION), options.conversation_column),
+            table.find(free(usual.START), options.start_column),
+            table.find(free(usual.END), options.end_column),
+            {name: str(table.find((), name)) for name in options.required_columns},
+        )
+
+
+def table_conversations(
+    tables: list[Table], name: str, options: ReadOptions
+) -> Iterator[Conversation]:
+    """Sheets with no conversation on them, such as a codebook, are passed over."""
+    found, faults = [], []
+    for table in tables:
+        try:
+            found.append((table, Layout.find(table, options)))
+        except InputError as fault:
+            faults.append(fault)
+    if not found:
+        raise faults[0]
+    found = [(table, layout) for table, layout in found if layout.speaker] or found
+    empty = True
+    for table, layout in found:
+        sheet_name = f"{name}/{table.sheet}" if len(found) > 1 else name
+        read = _row_conversations if _holds_dialogues(table, layout) else _conversations
+        for conversation in read(table, layout, sheet_name):
+            empty = False
+            yield conversation
+    if empty:
+        raise InputError(tables[0].source, "the table is empty below its header")
+
+
+def _conversations(table: Table, layout: Layout, name: str) -> Iterator[Conversation]:
+    def named_rows() -> Iterator[tuple[str, dict[str, str]]]:
+        current = name
+        for line, cells in table:
+            check_text(cells[layout.text] if layout.text else "", table.source, line)
+            if layout.conversation:  # Merged cells, and typists, name only the first row.
+                current = cells[layout.conversation] or current
+            yield current, cells
+
+    for conversation, rows in group_rows(named_rows()):
+        clock = _Clock()
+        turns = (_turn(cells, layout, clock) for cells in rows)
+        yield Conversation(
+            conversation, collect_turns(turns, table.source, advice=ADVICE), table.source
+        )
+
+
+class _Clock:
+    """Reads times. Dates count from the first of the conversation."""
+
+    def __init__(self) -> None:
+        self.origin: datetime | None = None
+
+    def take(self, cells: dict[str, str], column: str | None) -> float | None:
+        """A cell that is not a plain time stays among the other columns, so nothing is lost."""
+        if column not in cells:
+            return None
+        if (seconds := parse_time(cells[column])) is not None or not cells[column]:
+            in_milliseconds = cells.pop(column)[-1:].isdigit() and name_key(column).endswith("ms")
+            return seconds / 1000 if seconds and in_milliseconds else seconds
+        try:
+            moment = datetime.fromisoformat(cells[column])
+            self.origin = self.origin or moment
+            return (moment - self.origin).total_seconds()
+        except (ValueError, TypeError):
+            return None
+
+
+def _turn(cells: dict[str, str], layout: Layout, clock: _Clock) -> Turn:
+    text, speaker = (cells[column] if column else "" for column in (layout.text, layout.speaker))
+    role = role_of(cells[layout.role]) if layout.role else None
+    used = {layout.text, layout.speaker, layout.conversation, *layout.required.values()}
+    if layout.role and (role or not cells[layout.role]):
+        used.add(layout.role)
+    others = {column: cell for column, cell in cells.items() if column not in used}
+    start, end = clock.take(others, layout.start), clock.take(others, layout.end)
+    others.update({name: cells[column] for name, column in layout.required.items()})
+    return Turn(" ".join(speaker.removesuffix(":").split()) or None, text, start, end, role, others)
+
+
+def _holds_dialogues(table: Table, layout: Layout) -> bool:
+    """ACI-Bench and MTS-Dialog have a whole typed conversation in each cell."""
+    if layout.speaker or not layout.text or name_key(layout.text) not in usual.DIALOGUE:
+        return False
+    first = next((cells[layout.text] for _, cells in table if cells[layout.text]), "")
+    return sum(turn.speaker is not None for turn in read_turns(first)) > 1
+
+
+def _row_conversations(table: Table, layout: Layout, name: str) -> Iterator[Conversation]:
+    """The row's other cells go with its first turn, since they may hold a whole note."""
+    identifier = layout.conversation or table.find(["id"])
+    rows = (
+        (cells.pop(identifier or "", "") or f"{name}/{number}", cells)
+        for number, (_, cells) in enumerate(table, 1)
+    )
+    for conversation, group in group_rows(rows):
+        turns = []
+        for cells in group:
+            said = read_turns(cells.pop(layout.text)) or [Turn(None, "")]
+            said[0].columns = cells
+            turns += said
+        yield Conversation(conversation, collect_turns(turns, table.source), table.source)

@@ -1,0 +1,42 @@
+"""Excel workbooks: a table for each visible sheet."""
+
+import warnings
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from talkturn.readers import limits
+from talkturn.readers.files import office_errors, read_archive
+from talkturn.readers.table import GridRow, Table, cell_text, table_from_grid
+
+SPARE_COLUMNS = 20
+
+
+def read_workbook(path: Path, expected: frozenset[str]) -> list[Table]:
+    import openpyxl
+
+    archive = read_archive(path, unpacked_limit=limits.UNPACKED_XLSX_BYTES)
+    with office_errors(path), warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # They are about styles and other things that we skip.
+        book = openpyxl.load_workbook(archive, read_only=True, data_only=True)
+    tables = [
+        table_from_grid(str(path), partial(_grid, path, sheet), expected, sheet=sheet.title)
+        for sheet in book.worksheets
+        if sheet.sheet_state == "visible"
+    ]
+    return [table for table in tables if table]
+
+
+def _grid(path: Path, sheet: Any) -> Iterator[GridRow]:
+    from openpyxl.utils.escape import unescape
+
+    sheet.reset_dimensions()  # Some writers declare too few rows, which would then be lost.
+    with office_errors(path):
+        for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
+            cells = [cell_text(value) for value in values]
+            cells = [
+                unescape(cell).replace("\r\n", "\n") if "_x" in cell else cell for cell in cells
+            ]
+            # A sheet has no separators to go astray, so a cell past the header is only unnamed.
+            yield line, cells + [""] * (SPARE_COLUMNS if any(cells) else 0)
