@@ -47,6 +47,12 @@ def code_key(code: str) -> str:
     return re.sub(r"[\s_]+", "", code.casefold().translate(_DASHES))
 
 
+def fine_codes(codes: Sequence[str | None], subcodes: Sequence[str | None]) -> list[str | None]:
+    """`question:open` where there is a subcode, and else the code."""
+    pairs = zip(codes, subcodes, strict=True)
+    return [f"{code}:{subcode}" if code and subcode else code for code, subcode in pairs]
+
+
 class Codebook:
     """In a code of `entries`, `*` stands for any text. The longest code that matches wins."""
 
@@ -59,22 +65,17 @@ class Codebook:
             if "*" in key
         ]
 
-    def find(self, code: str | None, subcode: str | None = None) -> Behavior | None:
-        """The entry of `code:subcode`, or else of `code`."""
+    def find(self, code: str | None) -> Behavior | None:
+        """A `code:subcode` that has no entry of its own takes that of its code."""
         if not code:
             return None
         key = code_key(code)
-        exact = (subcode and self.entries.get(f"{key}:{code_key(subcode)}")) or self.entries.get(
-            key
-        )
-        return exact or next((found for like, found in self._patterns if like.fullmatch(key)), None)
+        like = (behavior for pattern, behavior in self._patterns if pattern.fullmatch(key))
+        return self.entries.get(key) or next(like, None) or self.entries.get(key.split(":")[0])
 
-    def find_all(
-        self, codes: Sequence[str | None], subcodes: Sequence[str | None] | None = None
-    ) -> list[Behavior | None]:
-        pairs = list(zip(codes, subcodes or [None] * len(codes), strict=True))
-        found = {pair: self.find(*pair) for pair in set(pairs)}
-        return [found[pair] for pair in pairs]
+    def find_all(self, codes: Sequence[str | None]) -> list[Behavior | None]:
+        found = {code: self.find(code) for code in set(codes)}
+        return [found[code] for code in codes]
 
     def marks(self, mi: str) -> bool:
         """Whether any code is marked so. If none is, a count of them is undefined."""

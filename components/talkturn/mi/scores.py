@@ -15,6 +15,7 @@ from talkturn.mi.codebook import (
     PARENTS,
     Behavior,
     Codebook,
+    fine_codes,
     load_codebook,
 )
 from talkturn.transcript import CLINICIAN
@@ -49,7 +50,7 @@ def score_codes(
     codebook marks no code as consistent.
     """
     codebook = load_codebook(codebook)
-    behaviors = codebook.find_all(codes, subcodes)
+    behaviors = codebook.find_all(fine_codes(codes, subcodes) if subcodes else codes)
     tally = Counter(filter(None, behaviors))
     counts = _count_groups(tally)
     roles = [
