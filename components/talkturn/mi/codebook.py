@@ -59,6 +59,7 @@ class Codebook:
     def __init__(self, name: str, entries: Mapping[str, Behavior]) -> None:
         self.name = name
         self.entries = {code_key(code): behavior for code, behavior in entries.items()}
+        self.groups = {name for each in entries.values() for name in (each.group, each.coarse)}
         self._patterns = [
             (re.compile(".*".join(map(re.escape, key.split("*")))), self.entries[key])
             for key in sorted(self.entries, key=len, reverse=True)
@@ -101,6 +102,8 @@ def parse_codebook(source: str, rows: Iterable[tuple[int, Mapping[str, str]]]) -
             raise InputError(source, "only a clinician's code is consistent or inconsistent", line)
         if entries.setdefault(code, behavior) != behavior:
             raise InputError(source, "an earlier row gives this code another meaning", line)
+    if not entries:
+        raise InputError(source, "the codebook has no codes")
     return Codebook(Path(source).stem, entries)
 
 
@@ -117,7 +120,18 @@ def load_codebook(codebook: str | Path | Codebook = "talkturn") -> Codebook:
         return codebook
     if str(codebook).lower() in BUILT_IN:
         return _built_in(str(codebook).lower())
-    raise InputError(codebook, f"there is no such file. Built in are {', '.join(BUILT_IN)}")
+    if not Path(codebook).exists():
+        raise InputError(codebook, f"there is no such file. Built in are {', '.join(BUILT_IN)}")
+    from talkturn.readers import read_table
+
+    table = read_table(codebook, expect=["code", "group", "mi"])
+    columns = {name: table.find((), name) for name in ("code", "group")}
+    columns["mi"] = table.find(["mi", "mi_consistent", "consistency", "adherence"])
+    rows = (
+        (line, {name: cells[column] for name, column in columns.items() if column})
+        for line, cells in table
+    )
+    return parse_codebook(table.source, rows)
 
 
 def best_codebook(codes: Iterable[str | None]) -> Codebook:

@@ -8,7 +8,6 @@ from typing import Any
 
 from talkturn.errors import TalkturnError
 from talkturn.mi.codebook import (
-    CLINICIAN_GROUPS,
     CONSISTENT,
     GROUPS,
     INCONSISTENT,
@@ -52,7 +51,7 @@ def score_codes(
     codebook = load_codebook(codebook)
     behaviors = codebook.find_all(fine_codes(codes, subcodes) if subcodes else codes)
     tally = Counter(filter(None, behaviors))
-    counts = _count_groups(tally)
+    counts = _count_groups(tally, codebook)
     roles = [
         role or (behavior.role if behavior else None)
         for role, behavior in zip(roles or [None] * len(codes), behaviors, strict=True)
@@ -78,13 +77,13 @@ def score_codes(
         "clinician_time_share": _clinician_share(roles, seconds),
         **_consistency(tally, codebook, definition),
         "counselling": counselling,
-        **_grades(scores, counts, counselling),
+        **_grades(scores, tally, counselling),
         "unknown_codes": dict(unknown),
     }
 
 
-def ratio(numerator: float, denominator: float) -> float | None:
-    return numerator / denominator if denominator else None
+def ratio(numerator: float | None, denominator: float | None) -> float | None:
+    return numerator / denominator if denominator and numerator is not None else None
 
 
 def percent(part: int | None, rest: int | None) -> float | None:
@@ -98,11 +97,15 @@ def grade(score: str, value: float | None) -> str | None:
     return "good" if value >= good else "fair" if value >= fair else "below fair"
 
 
-def _count_groups(tally: Counter[Behavior]) -> dict[str, int]:
+def _count_groups(tally: Counter[Behavior], codebook: Codebook) -> dict[str, int | None]:
+    """None for a group that these codes could not have shown."""
     counts: Counter[str] = Counter()
     for behavior, count in tally.items():
         counts.update(dict.fromkeys((behavior.group, behavior.coarse), count))
-    return {group: counts[group] for group in GROUPS}
+    split = {behavior.coarse for behavior in tally if behavior.group in PARENTS}
+    unsplit = {fine for fine, parent in PARENTS.items() if counts[parent] and parent not in split}
+    known = codebook.groups - unsplit if tally else set()
+    return {group: counts[group] if group in known else None for group in GROUPS}
 
 
 def _course(groups: list[str | None], parts: int) -> list[dict[str, Any]]:
@@ -143,7 +146,9 @@ def _consistency(
             if not found.mi and (found.group == "open_question" or found.coarse == "reflection")
         )
         # A question of unknown kind may or may not belong in the count.
-        consistent = None if Behavior("question") in tally else (consistent or 0) + added
+        consistent = (
+            None if not tally or Behavior("question") in tally else (consistent or 0) + added
+        )
     return {
         "mi_consistent": consistent,
         "mi_inconsistent": inconsistent,
@@ -153,9 +158,9 @@ def _consistency(
 
 
 def _grades(
-    scores: dict[str, float | None], counts: dict[str, int], counselling: bool
+    scores: dict[str, float | None], tally: Counter[Behavior], counselling: bool
 ) -> dict[str, Any]:
-    turns = sum(counts[group] for group in CLINICIAN_GROUPS if group not in PARENTS)
+    turns = sum(count for behavior, count in tally.items() if behavior.role == CLINICIAN)
     note = TOO_SHORT if turns < MIN_CLINICIAN_TURNS else CAVEAT if counselling else NOT_COUNSELLING
     grades = {name: grade(name, scores[name]) if note == CAVEAT else None for name in THRESHOLDS}
     return {"grades": grades, "grade_note": note}

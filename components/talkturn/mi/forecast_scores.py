@@ -1,0 +1,41 @@
+"""What the forecast should have said, and how near it came."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from spacy.tokens import Doc
+
+from talkturn.mi.codebook import best_codebook
+from talkturn.transcript import CLINICIAN, PATIENT, get_column
+
+
+def outcomes_of(doc: Doc) -> np.ndarray:
+    """On a clinician's turn, whether the patient's next is coded change talk. NaN if unknown."""
+    codes = get_column(doc, "code")
+    behaviors = best_codebook(codes).find_all(codes)
+    outcomes, following = np.full(len(codes), np.nan), np.nan
+    for index, role in reversed(list(enumerate(get_column(doc, "role")))):
+        if role == CLINICIAN:
+            outcomes[index] = following
+        elif role == PATIENT:
+            behavior = behaviors[index]
+            following = behavior.group == "change" if behavior else np.nan
+    return outcomes
+
+
+def score_forecasts(
+    outcomes: Sequence[float], forecasts: Sequence[float | None]
+) -> dict[str, float | None]:
+    """AUC, the Brier score, and the expected calibration error over ten bins of equal width."""
+    from sklearn.metrics import roc_auc_score
+
+    pairs = np.array([outcomes, forecasts], dtype=float)
+    truth, chance = pairs[:, ~np.isnan(pairs).any(axis=0)]
+    if len(set(truth)) < 2:
+        return dict.fromkeys(("auc", "brier", "calibration_error"))
+    gaps = np.bincount((chance * 10).astype(int), chance - truth)
+    return {
+        "auc": float(roc_auc_score(truth, chance)),
+        "brier": float(np.mean((chance - truth) ** 2)),
+        "calibration_error": float(np.abs(gaps).sum() / len(truth)),
+    }
