@@ -11,6 +11,7 @@ from talkturn.errors import TalkturnError
 from talkturn.evaluation import agreement_statistics as stats
 from talkturn.evaluation.agreement_scores import score_agreement
 from talkturn.mi.codebook import Codebook, best_codebook, load_codebook
+from talkturn.readers.table import cell_text
 from talkturn.transcript import CLINICIAN, PATIENT
 
 
@@ -33,13 +34,15 @@ def measure_agreement(
     names = list(ratings)
     if len(names) < 2 or (against is not None and against not in names):
         raise TalkturnError("Agreement needs two raters or more, with `against` among them.")
-    if any(
-        len(codes) != len(conversations) for codes in (*ratings.values(), roles or conversations)
-    ):
+    # Lists, so that arrays and DataFrame columns are taken too.
+    conversations = list(conversations)
+    roles = [None] * len(conversations) if roles is None else list(roles)
+    if any(len(column) != len(conversations) for column in (*ratings.values(), roles)):
         raise TalkturnError("Every rater needs a code, or None, for every turn.")
-    labels = sorted({code for codes in ratings.values() for code in codes if code})
-    numbers: dict[str | None, int] = {label: number for number, label in enumerate(labels)}
-    coded = np.array([[numbers.get(code, -1) for code in ratings[name]] for name in names])
+    codes = [[cell_text(code) for code in ratings[name]] for name in names]
+    labels = sorted({code for row in codes for code in row if code})
+    numbers = {label: number for number, label in enumerate(labels)}
+    coded = np.array([[numbers.get(code, -1) for code in row] for row in codes])
     pairs = list(combinations(range(len(names)), 2))
     if against is not None:
         pairs = [(one, names.index(against)) for one, name in enumerate(names) if name != against]
@@ -48,13 +51,9 @@ def measure_agreement(
         raise TalkturnError("No turn has a code from two raters, so there is nothing to compare.")
     ids: dict[Hashable, int] = {}
     groups = np.array([ids.setdefault(conversations[i], len(ids)) for i in np.flatnonzero(shared)])
-    coded, weights = (
-        coded[:, shared],
-        stats.resample_weights(len(ids), resamples=resamples, seed=seed),
-    )
-    subsets = {"all": np.ones(len(groups), dtype=bool)}
-    for role in (CLINICIAN, PATIENT) if roles else ():
-        subsets[role] = (np.array(roles, dtype=object) == role)[shared]
+    weights = stats.resample_weights(len(ids), resamples=resamples, seed=seed)
+    coded, spoke = coded[:, shared], np.array(roles, dtype=str)[shared]
+    subsets = {"all": np.full(len(groups), True)} | {r: spoke == r for r in (CLINICIAN, PATIENT)}
     comparison = _Comparison(names, labels, pairs, weights, everyone=against is None)
     book = load_codebook(codebook) if codebook else best_codebook(labels)
     panels = [list(range(len(names)))] if against is None else [list(pair) for pair in pairs]
@@ -67,7 +66,7 @@ def measure_agreement(
             for name, keep in subsets.items()
             if keep.any()
         },
-        **comparison.of_codes(coded, groups),
+        **comparison.of_codes(coded, groups, spoke),
         "icc": score_agreement(coded, groups, labels, panels, weights, book),
     }
 
@@ -119,7 +118,7 @@ class _Comparison:
         size = {"turns": len(groups), "conversations": len(set(groups.tolist()))}
         return {**size, **_estimates(means, groups), "pairs": pairs}
 
-    def of_codes(self, coded: np.ndarray, groups: np.ndarray) -> dict[str, Any]:
+    def of_codes(self, coded: np.ndarray, groups: np.ndarray, roles: np.ndarray) -> dict[str, Any]:
         """Pooled over the pairs. Among three equals or more, each pair counts both ways."""
         pairs = self.pairs
         if self.everyone and len(pairs) > 1:
@@ -128,11 +127,16 @@ class _Comparison:
         both = (rows >= 0) & (columns >= 0)
         rows, columns, groups = rows[both], columns[both], np.broadcast_to(groups, both.shape)[both]
         agreed, first, second = self._margins(rows, columns, groups)
+        # A patient's code competes only with the other codes of patients.
+        used = np.array(
+            [np.isin(range(len(self.labels)), coded[:, roles == r]) for r in set(roles)]
+        )
+        rivals = used.T @ used
         figures = {
             "precision": stats.divide(agreed, second),
             "recall": stats.divide(agreed, first),
             "f1": stats.divide(2 * agreed, first + second),
-            "kappa": stats.code_kappas(agreed, first, second),
+            "kappa": stats.code_kappas(agreed, first, second, first @ rivals),
         }
         per_code = {
             label: {"support": int(first[0, number])}

@@ -49,10 +49,11 @@ def cohen_kappa(agreed: np.ndarray, first: np.ndarray, second: np.ndarray) -> np
     return divide(divide(agreed.sum(axis=-1), total) - chance, 1 - chance)
 
 
-def code_kappas(agreed: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """Cohen's kappa of each code against all the others."""
-    total = first.sum(axis=-1, keepdims=True)
-    by_chance = divide(first * second, total)
+def code_kappas(
+    agreed: np.ndarray, first: np.ndarray, second: np.ndarray, turns: np.ndarray
+) -> np.ndarray:
+    """Cohen's kappa of each code against the rest of the `turns` that could have had it."""
+    by_chance = divide(first * second, turns)
     return divide(2 * (agreed - by_chance), first + second - 2 * by_chance)
 
 

@@ -28,7 +28,7 @@ class CodedConversation:
     predicted: bool = False
     rater: str | None = None
     # The table's own turn numbers, where it has them.
-    numbers: list[str] | None = None
+    numbers: list[int] | None = None
 
     @classmethod
     def from_doc(cls, doc: Doc) -> Self:

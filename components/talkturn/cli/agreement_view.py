@@ -1,0 +1,76 @@
+"""Agreement in the terminal."""
+
+from typing import Any
+
+from talkturn.cli import coded_input
+from talkturn.evaluation.agreement_statistics import MIN_CONVERSATIONS, Estimate
+from talkturn.report.formatting import MISSING, printable
+
+FIGURES = {
+    "agreement": "agreement",
+    "cohen_kappa": "Cohen's kappa",
+    "fleiss_kappa": "Fleiss' kappa",
+    "macro_f1": "macro-F1",
+}
+
+
+def _shown(estimate: Estimate) -> str:
+    if estimate["value"] is None:
+        return MISSING
+    interval = "" if estimate["low"] is None else " ({low:.2f} to {high:.2f})".format(**estimate)
+    return f"{estimate['value']:.3f}{interval}"
+
+
+def _print_kappas(result: dict[str, Any]) -> None:
+    coded_input.print_table(
+        ["", "turns", "conversations", *FIGURES.values()],
+        (
+            [role, part["turns"], part["conversations"], *(_shown(part[name]) for name in FIGURES)]
+            for role, part in result["by_role"].items()
+        ),
+    )
+    if (pairs := len(result["by_role"]["all"]["pairs"])) > 1:
+        print(f"All but Fleiss' kappa are means over {pairs} pairs of raters.")
+    print()
+
+
+def print_agreement(result: dict[str, Any]) -> None:
+    raters, against, overall = result["raters"], result["against"], result["by_role"]["all"]
+    print(
+        printable(f"Raters: {', '.join(raters)}" + (f"; each against {against}" if against else ""))
+    )
+    print(f"Left out, for want of two codes: {result['turns_left_out']:,} turns")
+    if overall["conversations"] < MIN_CONVERSATIONS:
+        print(f"Intervals need {MIN_CONVERSATIONS} conversations or more.\n")
+    else:
+        print("In brackets: 95% intervals, from resampling conversations.\n")
+    _print_kappas(result)
+    if "among_the_others" in result:
+        print("The others among themselves:")
+        _print_kappas(result["among_the_others"])
+    names = ("precision", "recall", "f1", "kappa")
+    coded_input.print_table(
+        ["code", "support", *names],
+        (
+            [code, scores["support"], *(_shown(scores[name]) for name in names)]
+            for code, scores in result["per_code"].items()
+        ),
+    )
+    first, second = overall["pairs"][0]["raters"]
+    sides = f"{first} in rows, {second} in columns"
+    if len(raters) > 2:
+        sides = f"the others in rows, {against} in columns" if against else "each pair both ways"
+    print("\n" + printable(f"Confusion matrix: {sides}"))
+    labels, counts = result["confusion"]["labels"], result["confusion"]["counts"]
+    coded_input.print_table(
+        ["", *labels], ([label, *row] for label, row in zip(labels, counts, strict=True))
+    )
+    print()
+    coded_input.print_table(
+        ["conversation score", "conversations", "ICC(2,1)"],
+        (
+            [name, icc["conversations"], _shown(icc)]
+            for name, icc in result["icc"].items()
+            if icc["conversations"]
+        ),
+    )

@@ -1,0 +1,115 @@
+"""What the MI commands share: where the codes come from, and where the results go."""
+
+import argparse
+import sys
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+
+import talkturn
+from talkturn.cli.reading import add_reading_arguments, reading_options
+from talkturn.errors import InputError
+from talkturn.mi.codebook import BUILT_IN, Codebook
+from talkturn.mi.coded import CodedConversation
+from talkturn.mi.coded_tables import read_coded, tidy
+from talkturn.readers import find_inputs, read
+from talkturn.report.formatting import printable
+from talkturn.report.records import to_json
+from talkturn.report.spreadsheet import write_table
+
+NOT_NEEDED = [f"talkturn_{name}" for name in ("outcome", "medications", "phq9", "summarizer")]
+
+
+def add_coded_arguments(parser: argparse.ArgumentParser, *, pipeline_help: str) -> None:
+    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="files or folders")
+    parser.add_argument(
+        "--code-column",
+        dest="code_columns",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="the column of codes; repeat it if each role has its own",
+    )
+    parser.add_argument(
+        "--codebook",
+        metavar="NAME|FILE",
+        help=f"{', '.join(BUILT_IN)}, or your own table (default: the one that fits the codes)",
+    )
+    parser.add_argument("--pipeline", metavar="sm|md|NAME|DIR", help=pipeline_help)
+    parser.add_argument("--overwrite", action="store_true", help="replace files that exist")
+    add_reading_arguments(parser)
+
+
+def add_level_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--level",
+        choices=("code", "subcode", "group"),
+        help="codes as they are (default), with their subcodes, or the codebook's coarse groups",
+    )
+
+
+def load_coder(name: str) -> Language:
+    return talkturn.load(name, exclude=NOT_NEEDED)
+
+
+def coded_conversations(options: argparse.Namespace) -> tuple[list[CodedConversation], Codebook]:
+    """The table's own codes, or with `--pipeline` the model's."""
+    reading = reading_options(options)
+    if not options.pipeline:
+        return read_coded(
+            options.paths, code_columns=options.code_columns, codebook=options.codebook, **reading
+        )
+    nlp = load_coder(options.pipeline)
+    docs = nlp.pipe(talkturn.make_doc(nlp, each) for each in read(options.paths, **reading))
+    coded = [CodedConversation.from_doc(doc) for doc in docs]
+    return coded, tidy(coded, options.codebook)
+
+
+def check_outputs(options: argparse.Namespace, *paths: Path | None, suffix: str = ".csv") -> None:
+    """Before any work is done. Even `--overwrite` never replaces an input."""
+    taken = {path.resolve() for item in find_inputs(options.paths) for path in item.paths}
+    taken.add(Path(options.codebook or ".").resolve())
+    for path in filter(None, paths):
+        if path.is_dir() or path.suffix.lower() != suffix:
+            raise InputError(path, f"give the name of a {suffix} file to write")
+        if path.resolve() in taken:
+            raise InputError(path, "this file is read or written already. Choose another")
+        if path.exists() and not options.overwrite:
+            raise InputError(path, "this file exists. Choose another, or give --overwrite")
+        taken.add(path.resolve())
+
+
+def write_rows(path: Path, rows: Sequence[dict[str, Any]]) -> None:
+    write_table(path, list(rows[0]), (row.values() for row in rows))
+    note(f"Wrote {path}")
+
+
+def print_jsonl(records: Iterable[dict[str, Any]]) -> None:
+    for record in records:
+        print(to_json(record))
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]], *, names: int = 1) -> None:
+    """The first `names` columns are text. No cell is cut, however narrow the terminal."""
+    lines = [[printable(cell) for cell in row] for row in (header, *rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        cells = enumerate(zip(line, widths, strict=True))
+        print("  ".join(c.ljust(w) if i < names else c.rjust(w) for i, (c, w) in cells).rstrip())
+
+
+def note(text: str) -> None:
+    print(printable(text), file=sys.stderr)
+
+
+def report_unknown_codes(conversations: Iterable[CodedConversation], codebook: Codebook) -> None:
+    counts = Counter(code for each in conversations for code in each.codes if code)
+    unknown = [(code, n) for code, n in counts.most_common() if not codebook.find(code)]
+    if unknown:
+        # A long value is speech in the wrong column, which stays out of messages.
+        named = [f"{code} ({n})" for code, n in unknown if len(code.split()) <= 3][:20]
+        more = [f"{len(unknown) - len(named)} more"] * (len(named) < len(unknown))
+        note(f"Not in the codebook '{codebook.name}': {', '.join(named + more)}")

@@ -1,0 +1,87 @@
+"""Codes and the forecast while a conversation goes on."""
+
+from collections import deque
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import dataclass
+from typing import cast
+
+import numpy as np
+from spacy.language import Language
+
+from talkturn.errors import TalkturnError
+from talkturn.features import find_featurizer
+from talkturn.features.encoder import Encoder
+from talkturn.mi.history import History
+from talkturn.mi.outcome import Outcome
+from talkturn.transcript import ROLES, Conversation, Turn, get_column, make_doc, role_of
+
+# The coder sees this many turns, so that a turn costs the same however late it comes.
+WINDOW = 8
+
+
+@dataclass(frozen=True)
+class LiveTurn:
+    index: int
+    role: str
+    code: str | None
+    subcode: str | None
+    code_confidence: float | None
+    change_talk_next: float | None
+
+
+class _RecentEncoder(Encoder):
+    """Encodes only the texts that were not in the last window."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        super().__init__(encoder.source)
+        self._encoder = encoder
+        self._last: dict[str, np.ndarray] = {}
+        self._current: dict[str, np.ndarray] = {}
+
+    def next_window(self) -> None:
+        self._last, self._current = self._current, {}
+
+    def encode(self, texts: Sequence[str]) -> np.ndarray:
+        known = self._last | self._current
+        missing = [text for text in texts if text not in known]
+        encoded = self._encoder.encode(missing)
+        known.update(zip(missing, encoded, strict=True))
+        self._current.update({text: known[text] for text in texts})
+        return np.array([known[text] for text in texts]) if texts else encoded
+
+
+class LiveConversation:
+    """Takes one turn at a time. Forecasts equal those of `nlp` on the whole transcript."""
+
+    def __init__(self, nlp: Language) -> None:
+        if missing := {"talkturn_mi_coder", "talkturn_outcome"} - set(nlp.component_names):
+            raise TalkturnError(f"The pipeline lacks {' and '.join(sorted(missing))}.")
+        self._nlp, self._coder = nlp, nlp.get_pipe("talkturn_mi_coder")
+        self._outcome = cast(Outcome, nlp.get_pipe("talkturn_outcome"))
+        self._featurizer = copy(find_featurizer(nlp))
+        if self._featurizer.encoder:
+            self._featurizer.encoder = _RecentEncoder(self._featurizer.encoder)
+        self.reset()
+        self.add("Clinician", "Hello.")  # Loads what is lazy, so that the first turn is quick too.
+        self.reset()
+
+    def reset(self) -> None:
+        """Start a new conversation."""
+        self._window: deque[Turn] = deque(maxlen=WINDOW)
+        self._history, self._count = History(), 0
+
+    def add(self, speaker: str, text: str, *, role: str | None = None) -> LiveTurn:
+        """`role` is needed where the speaker's name does not give it."""
+        role = role_of(role or speaker)
+        if role is None:
+            raise TalkturnError(f"This speaker needs a role, one of: {', '.join(ROLES)}.")
+        self._window.append(Turn(speaker, text.strip(), role=role))
+        if isinstance(self._featurizer.encoder, _RecentEncoder):
+            self._featurizer.encoder.next_window()
+        doc = make_doc(self._nlp, Conversation("live", list(self._window)))
+        self._coder(self._featurizer(doc))
+        [forecast] = self._outcome.forecast(self._outcome.signals(doc)[-1:], [role], self._history)
+        coded = {name: get_column(doc, name)[-1] for name in ("code", "subcode", "code_confidence")}
+        self._count += 1
+        return LiveTurn(self._count - 1, role, **coded, change_talk_next=forecast)
