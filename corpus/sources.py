@@ -1,16 +1,15 @@
 """The public corpora as conversations, each with its split."""
 
-import csv
 import hashlib
 import json
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from talkturn.readers import read, read_table
 from talkturn.transcript import Conversation, Turn
+from talkturn.transcript.typed import find_turns
 
 ACI_BENCH_SPLITS = {
     "train.csv": "train",
@@ -43,50 +42,54 @@ def hashed_split(group: str) -> str:
 
 
 def read_rows(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
+    return [row.cells for row in read_table(path)]
 
 
 def annomi(assets: Path) -> Iterator[Record]:
     """`turn.columns` holds the row of AnnoMI-simple.csv."""
-    rows = read_rows(assets / "annomi" / "AnnoMI-simple.csv")
-    held_out = {row["video_url"] for row in rows if row["transcript_id"] in TEN_RATER_TRANSCRIPTS}
-    for number, group in groupby(rows, lambda row: row["transcript_id"]):
-        turns = [Turn(row["interlocutor"], row["utterance_text"], columns=row) for row in group]
-        video = turns[0].columns["video_url"]
+    path = assets / "annomi" / "AnnoMI-simple.csv"
+    conversations = list(
+        read(
+            path,
+            text_column="utterance_text",
+            speaker_column="interlocutor",
+            conversation_column="transcript_id",
+            required_columns=read_table(path).columns,
+        )
+    )
+    videos = {talk.id: talk.turns[0].columns["video_url"] for talk in conversations}
+    held_out = {video for number, video in videos.items() if number in TEN_RATER_TRANSCRIPTS}
+    for talk in conversations:
+        video = videos[talk.id]
         split = "test" if video in held_out else hashed_split(video)
-        yield Record(Conversation(f"annomi/{number}", turns), split, video)
+        yield Record(Conversation(f"annomi/{talk.id}", talk.turns), split, video)
+
+
+def tagged_lines(dialogue: str) -> list[Turn]:
+    """Our labels count, and were given to, the lines that have both a speaker and text."""
+    turns = [turn for turn, _ in find_turns(dialogue) if turn.speaker and turn.text]
+    return [Turn(turn.speaker, turn.text.splitlines()[0].strip()) for turn in turns]
 
 
 def aci_bench(assets: Path) -> Iterator[Record]:
     for file, split in ACI_BENCH_SPLITS.items():
         for row in read_rows(assets / "aci-bench" / file):
-            lines = re.findall(r"^\[(\w+)\] *(\S.*)", row["dialogue"], re.MULTILINE)
             name = f"aci-bench/{row['encounter_id']}"
-            turns = [Turn(speaker, text.strip()) for speaker, text in lines]
-            yield Record(Conversation(name, turns), split, name, {"note": row["note"]})
+            conversation = Conversation(name, tagged_lines(row["dialogue"]))
+            yield Record(conversation, split, name, {"note": row["note"]})
 
 
 def primock57(assets: Path) -> Iterator[Record]:
-    interval = re.compile(r'xmin = (\S+)\s+xmax = (\S+)\s+text = "(.*)"')
-    for note in sorted((assets / "primock57" / "notes").glob("*.json")):
-        turns = []
-        for speaker in ("Doctor", "Patient"):
-            grid = assets / "primock57" / "transcripts" / f"{note.stem}_{speaker.lower()}.TextGrid"
-            for start, end, text in interval.findall(grid.read_text(encoding="utf-8")):
-                if words := re.sub(r"<[^>]*>", "", text).split():
-                    turns.append(Turn(speaker, " ".join(words), float(start), float(end)))
-        turns.sort(key=lambda turn: turn.start or 0)
-        name = f"primock57/{note.stem}"
+    for talk in read(assets / "primock57" / "transcripts"):
+        name = f"primock57/{talk.id}"
+        note = assets / "primock57" / "notes" / f"{talk.id}.json"
         meta = json.loads(note.read_text(encoding="utf-8"))
-        yield Record(Conversation(name, turns), hashed_split(name), name, meta)
+        yield Record(Conversation(name, talk.turns), hashed_split(name), name, meta)
 
 
 def mts_dialog(assets: Path) -> Iterator[Record]:
     for file, split in MTS_DIALOG_SPLITS.items():
         for row in read_rows(assets / "mts-dialog" / file):
-            lines = re.findall(r"^\W*(\w+): *(\S.*)", row["dialogue"], re.MULTILINE)
             name = f"mts-dialog/{split}-{row['ID']}"
-            turns = [Turn(speaker, text.strip()) for speaker, text in lines]
             meta = {"header": row["section_header"], "note": row["section_text"]}
-            yield Record(Conversation(name, turns), split, name, meta)
+            yield Record(Conversation(name, tagged_lines(row["dialogue"])), split, name, meta)

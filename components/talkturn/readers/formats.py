@@ -1,31 +1,102 @@
 """Which reader a file goes to."""
 
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from talkturn.errors import InputError
+from talkturn.readers.chat import read_chat
 from talkturn.readers.checks import collect_turns
-from talkturn.readers.files import read_text
+from talkturn.readers.cues import TIMING, read_cues
+from talkturn.readers.elan import read_elan
+from talkturn.readers.files import encoding_of, open_text, parse_json, read_text
 from talkturn.readers.options import ReadOptions
+from talkturn.readers.recognisers import read_recognised
+from talkturn.readers.table import Table
 from talkturn.readers.table_turns import table_conversations
-from talkturn.readers.tables import TABLE_READERS, read_tables
+from talkturn.readers.tables import TABLE_READERS, expected_keys, json_tables, read_tables
 from talkturn.readers.textgrid import read_textgrid
-from talkturn.transcript import Conversation
+from talkturn.readers.word import is_header, read_word
+from talkturn.transcript import Conversation, Turn
 from talkturn.transcript.typed import read_turns
 
-READERS: dict[str, Callable] = {
-    ".textgrid": read_textgrid,
-    ".txt": lambda p: read_turns(read_text(p)),
+# A file holds the turns of one conversation, or tables that may hold many.
+Content = list[Turn] | list[Table]
+HEAD_CHARACTERS = 4000
+
+
+def _tables(path: Path, options: ReadOptions) -> Content:
+    return read_tables(path, expect=options.named_columns, sheet=options.sheet)
+
+
+def _plain_text(path: Path, options: ReadOptions) -> Content:
+    """Excel saves tables as .txt, and subtitles are often renamed so."""
+    with open_text(path, encoding_of(path)) as file:
+        head = file.read(HEAD_CHARACTERS)
+    expected = expected_keys(options.named_columns)
+    for line in head.splitlines()[:10]:
+        if is_header(re.split(r"[,;\t|]", line), expected):
+            return _tables(path, options)
+    return _typed(read_text(path), path)
+
+
+def _typed(text: str, path: Path) -> Content:
+    return read_cues(text, path) if TIMING.search(text[:HEAD_CHARACTERS]) else read_turns(text)
+
+
+def _word(path: Path, options: ReadOptions) -> Content:
+    content = read_word(path, expected_keys(options.named_columns))
+    return _typed(content, path) if isinstance(content, str) else [content]
+
+
+def _json(path: Path, options: ReadOptions) -> Content:
+    data = parse_json(read_text(path), path)
+    turns = read_recognised(data, path)
+    return json_tables(path, data) if turns is None else turns
+
+
+def _cues(path: Path, options: ReadOptions) -> Content:
+    return read_cues(read_text(path), path)
+
+
+READERS: dict[str, Callable[[Path, ReadOptions], Content]] = {
+    **dict.fromkeys(TABLE_READERS, _tables),
+    ".txt": _plain_text,
+    ".docx": _word,
+    ".json": _json,
+    ".vtt": _cues,
+    ".srt": _cues,
+    ".textgrid": lambda path, _: read_textgrid(path),
+    ".eaf": lambda path, _: read_elan(path),
+    ".cha": lambda path, _: read_chat(read_text(path), path),
 }
-SUFFIXES = {*READERS, *TABLE_READERS}
+# These are likely to be transcripts, so a folder reports them and does not pass them over.
+SAVE_AS = {".doc": ".docx", ".rtf": ".docx", ".odt": ".docx", ".pdf": ".docx or .txt"}
+SAVE_AS |= {".xls": ".xlsx", ".ods": ".xlsx"}
+SUFFIXES = {*READERS, *SAVE_AS}
 
 
 def read_files(paths: tuple[Path, ...], name: str, options: ReadOptions) -> Iterator[Conversation]:
+    """Several paths are the TextGrids of one conversation's speakers."""
     path = paths[0]
-    if reader := READERS.get(path.suffix.lower()):
-        if not (turns := collect_turns(reader(*paths), str(path))):
-            raise InputError(path, "the file is empty")
-        yield Conversation(name, turns, str(path))
-    else:
-        tables = read_tables(path, expect=options.named_columns, sheet=options.sheet)
+    content = read_textgrid(*paths) if len(paths) > 1 else _reader(path)(path, options)
+    if not content:
+        raise InputError(path, "the file is empty: it holds no speech")
+    if tables := [item for item in content if isinstance(item, Table)]:
         yield from table_conversations(tables, name, options)
+    else:
+        turns = (item for item in content if isinstance(item, Turn))
+        yield Conversation(name, collect_turns(turns, str(path)), str(path))
+
+
+def _reader(path: Path) -> Callable[[Path, ReadOptions], Content]:
+    suffix = path.suffix.lower()
+    if not path.is_file():
+        raise InputError(path, "this is not a plain file" if path.exists() else "no such file")
+    if suffix in SAVE_AS:
+        raise InputError(path, f"talkturn does not read {suffix}. Save it as {SAVE_AS[suffix]}")
+    if suffix in ("", ".md", ".text"):  # Read when named, but in a folder they are likely notes.
+        return _plain_text
+    if suffix not in READERS:
+        raise InputError(path, f"talkturn does not read {suffix}. It reads {', '.join(READERS)}")
+    return READERS[suffix]

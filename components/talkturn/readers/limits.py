@@ -7,6 +7,8 @@ FILE_BYTES = 100 * MEGABYTE
 UNPACKED_DOCX_BYTES = 100 * MEGABYTE
 UNPACKED_XLSX_BYTES = 500 * MEGABYTE
 NESTING_LEVELS = 100
+# This one is libxml2's own.
+XML_NESTING_LEVELS = 256
 # A transcript with no speakers is one turn, so a turn must hold many hours.
 TURN_CHARACTERS = 1_000_000
 CONVERSATION_CHARACTERS = 10_000_000

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from talkturn.errors import InputError
@@ -46,13 +47,13 @@ def read_textgrid(*paths: Path) -> list[Turn]:
 
 
 def _file_turns(path: Path, *, alone: bool) -> list[Turn]:
+    """The file's name says who speaks where its one tier does not."""
     turns = tier_turns(_read_tiers(path))
-    in_name = _speaker_in_name(path)
-    one_speaker = len({turn.speaker for turn in turns}) == 1
-    for turn in turns:
-        nameless = (turn.speaker or "").lower() in NAMELESS_TIERS
-        if one_speaker and (nameless or not (alone or role_of(turn.speaker))):
-            turn.speaker = in_name[1] if in_name else None
+    if len(names := {turn.speaker or "" for turn in turns}) == 1:
+        tier, (_, speaker) = names.pop(), _speaker_in_name(path) or (None, None)
+        agrees = role_of(tier) and role_of(speaker) in (None, role_of(tier))
+        if tier.lower() in NAMELESS_TIERS or not (alone or agrees):
+            return [replace(turn, speaker=speaker) for turn in turns]
     return turns
 
 

@@ -1,7 +1,11 @@
 """A conversation before it is a Doc."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from typing import Any
+
+# Speech with no speaker and no punctuation is cut at the first segment's end past this length.
+UNPUNCTUATED_CHARACTERS = 200
 
 
 @dataclass(slots=True)
@@ -23,3 +27,36 @@ class Conversation:
     id: str
     turns: list[Turn]
     source: str | None = None
+
+
+def join_segments(segments: Iterable[Turn]) -> list[Turn]:
+    """Join the consecutive cues or recogniser segments of one speaker.
+
+    Where there is no speaker, a turn ends with a sentence, so that topics can still change.
+    """
+    runs: list[list[Turn]] = []
+    length = 0
+    for segment in segments:
+        last = runs[-1][-1] if runs else None
+        if (
+            last is None
+            or (last.speaker, last.role) != (segment.speaker, segment.role)
+            or (
+                not last.speaker
+                and (last.text.endswith((".", "?", "!")) or length > UNPUNCTUATED_CHARACTERS)
+            )
+        ):
+            runs.append([])
+            length = 0
+        runs[-1].append(segment)
+        length += len(segment.text)
+    return [run[0] if len(run) == 1 else _join(run) for run in runs]
+
+
+def _join(run: list[Turn]) -> Turn:
+    return replace(
+        run[0],
+        text=" ".join(segment.text for segment in run if segment.text),
+        start=next((segment.start for segment in run if segment.start is not None), None),
+        end=max((segment.end for segment in run if segment.end is not None), default=None),
+    )

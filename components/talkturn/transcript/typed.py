@@ -1,11 +1,14 @@
-"""Typed text: `Speaker: text`, with optional times."""
+"""Typed text: `Speaker: text` and its kin, with optional times."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
-from talkturn.transcript.turns import Turn
-
-PREFIX = re.compile(r"^(?:\[(\d+):(\d\d):(\d\d(?:\.\d+)?)\] )?([\w .]{1,40}):", re.MULTILINE)
+from talkturn.transcript.margins import footer_start, title_end
+from talkturn.transcript.names import Likeness, likeness
+from talkturn.transcript.prefixes import Prefix, find_bare_prefixes, find_prefixes, plain_spaces
+from talkturn.transcript.speakers import OFTEN, choose_speakers
+from talkturn.transcript.turns import Turn, join_segments
 
 
 class PlacedTurn(NamedTuple):
@@ -16,17 +19,20 @@ class PlacedTurn(NamedTuple):
 
 
 def find_turns(text: str) -> list[PlacedTurn]:
-    prefixes = list(PREFIX.finditer(text))
-    if not prefixes:
-        speech = text.strip()
-        return [PlacedTurn(Turn(None, speech), text.index(speech))] if speech else []
-    placed = []
-    for prefix, end in zip(prefixes, [p.start() for p in prefixes[1:]] + [len(text)], strict=True):
-        hours, minutes, seconds, speaker = prefix.groups()
-        start = int(hours) * 3600 + int(minutes) * 60 + float(seconds) if hours else None
-        speech = text[prefix.end() : end].strip()
-        placed.append(PlacedTurn(Turn(speaker, speech, start), text.index(speech, prefix.end())))
-    return placed
+    """A turn for each prefix, empty or not. Text with no prefix is one turn."""
+    return [placed for placed, _ in _parse(text)]
+
+
+def read_turns(text: str) -> list[Turn]:
+    """As `find_turns`, with wrapped lines joined, and a recogniser's segments too."""
+    turns: list[Turn] = []
+    segments: list[Turn] = []
+    for (turn, _), is_segment in _parse(text):
+        if not is_segment:
+            turns += join_segments(segments)
+            segments = []
+        segments.append(replace(turn, text=" ".join(turn.text.split())))
+    return turns + join_segments(segments)
 
 
 def write_turns(turns: list[Turn]) -> tuple[str, list[PlacedTurn]]:
@@ -40,5 +46,68 @@ def write_turns(turns: list[Turn]) -> tuple[str, list[PlacedTurn]]:
     return "".join(lines), placed
 
 
-def read_turns(text: str) -> list[Turn]:
-    return [Turn(t.speaker, " ".join(t.text.split()), t.start) for t, _ in find_turns(text)]
+def find_speakers(text: str, prefixes: list[Prefix]) -> list[Prefix]:
+    """The prefixes that name a speaker. `text` has been through `plain_spaces`."""
+    speakers = choose_speakers(text, prefixes)
+    if len(speakers) < OFTEN and text.count("\n") >= len(speakers):
+        bare = find_bare_prefixes(text)
+        # With no colon to go by, `Okay` on its own line must not pass for a name.
+        names = [prefix.name for prefix in bare if likeness(str(prefix.name)) == Likeness.SURE]
+        bare = [p for p in bare if names and (p.name in names or text[p.end - 1] == "\t")]
+        if len(bare) > len(speakers) + 1:
+            return choose_speakers(text, bare)
+    return speakers
+
+
+def _parse(original: str) -> list[tuple[PlacedTurn, bool]]:
+    """Each turn, and whether it is a segment: one that its speaker's last turn may run on into."""
+    text = plain_spaces(original)
+    prefixes = find_prefixes(text)
+    speakers = find_speakers(text, prefixes)
+    start = title_end(text, speakers, prefixes) if speakers else 0
+    speakers = [prefix for prefix in speakers if prefix.first >= start]
+    marks = _with_times(text, speakers, prefixes)
+    stops = [prefix.first for prefix in marks] + [footer_start(text)]
+    found = []
+    speaker: str | None = None
+    pending: Prefix | None = None
+    for prefix, stop in zip([Prefix(start, start, None, None, "bare"), *marks], stops, strict=True):
+        said = text[prefix.end : stop]
+        length = len(said.strip())
+        if not (length or prefix.name):
+            pending = prefix  # A time on the line above a name.
+            continue
+        gap = len(said) - len(said.lstrip()) if length else int(text.startswith(" ", prefix.end))
+        offset = prefix.end + gap
+        speaker = prefix.name or speaker
+        timed = pending if pending and not prefix.time else prefix
+        turn = Turn(speaker, original[offset : offset + length], *timed.times)
+        is_segment = not prefix.name or bool(prefix.time and "\n" in text[prefix.end : offset])
+        found.append((PlacedTurn(turn, offset), is_segment))
+        pending = None
+    return found
+
+
+def _with_times(text: str, speakers: list[Prefix], prefixes: list[Prefix]) -> list[Prefix]:
+    """Add the times that stand with no name. A wrapped line that starts with `10:30` is not one."""
+    named = {prefix.first for prefix in speakers}
+    lone = [p for p in prefixes if p.time and p.first not in named]
+    if not lone:
+        return speakers
+    has_headers = bool(speakers and speakers[0].time)
+    start = speakers[0].first if speakers else 0
+    times = []
+    for prefix in lone:
+        time = str(prefix.time)
+        if not text.startswith(time, prefix.first):
+            continue
+        end = prefix.first + len(time)
+        is_alone = re.compile(r"[: \t]*+$", re.MULTILINE).match(text, end)
+        after_gap = not text[max(prefix.first - 3, 0) : prefix.first].strip()
+        is_clear = time[0] in "[(" or (is_alone and (time.count(":") > 1 or after_gap))
+        leads_title = prefix.first < start and text[end:start].strip()
+        if (is_clear or (is_alone and has_headers)) and not leads_title:
+            times.append(
+                Prefix(prefix.first, is_alone.end() if is_alone else end, None, time, "bare")
+            )
+    return sorted([*speakers, *times], key=lambda prefix: prefix.first)

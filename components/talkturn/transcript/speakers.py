@@ -1,0 +1,109 @@
+"""Telling speakers from speech such as `Plan: rest`, by how the whole transcript is typed."""
+
+import re
+from collections import Counter, defaultdict
+
+from talkturn.transcript.names import Likeness, likeness, name_key
+from talkturn.transcript.prefixes import Prefix
+from talkturn.transcript.roles import role_of
+
+# A doubtful label that comes this often is a speaker's.
+OFTEN = 3
+_DETERMINER_AT_END = re.compile(r"\b(?:the|my|your|his|her|our|their|an?|to|that|this) *\n\Z")
+
+
+def choose_speakers(text: str, prefixes: list[Prefix]) -> list[Prefix]:
+    """Those of the named prefixes that open a turn."""
+    uses: defaultdict[str, list[Prefix]] = defaultdict(list)
+    for prefix in _in_usual_style(text, [p for p in prefixes if p.name and likeness(p.name)]):
+        uses[name_key(str(prefix.name))].append(prefix)
+    likenesses = {key: _likeness(found) for key, found in uses.items()}
+    chosen: list[list[Prefix]] = []
+    # The likeliest come first: once two people talk, a third needs better evidence.
+    for key in sorted(uses, key=lambda key: (-likenesses[key], -len(uses[key]))):
+        if likenesses[key] == Likeness.SURE or _is_speaker(text, uses[key], chosen):
+            chosen.append(uses[key])
+    if len(chosen) == 1 and _likeness(chosen[0]) < Likeness.SURE and _is_stray(text, chosen[0]):
+        return []
+    return sorted(prefix for found in chosen for prefix in found)
+
+
+def _likeness(uses: list[Prefix]) -> Likeness:
+    return likeness(str(uses[0].name))
+
+
+def _in_usual_style(text: str, prefixes: list[Prefix]) -> list[Prefix]:
+    """A transcript keeps to one style: where names stand above speech, `Name:` is speech."""
+    styles: Counter[str] = Counter()
+    lower_case = 0
+    for prefix in prefixes:
+        # A role outweighs a name, so that `[noise]` or a title cannot set the style.
+        styles[prefix.style] += likeness(str(prefix.name)) ** 2
+        lower_case += str(prefix.name).islower()
+    if len(styles) > 1:
+        usual = max(styles, key=lambda style: (styles[style], style == "colon"))
+        names = {prefix.name for prefix in prefixes if prefix.style == usual}
+        prefixes = [
+            p for p in prefixes if p.name in names or (usual != "bare" and _is_sure(p.name))
+        ]
+    timed = {prefix.name for prefix in prefixes if prefix.time}
+    if len(timed) > 1 and all(prefix.time for prefix in prefixes if prefix.name in timed):
+        prefixes = [p for p in prefixes if p.time or _is_sure(p.name)]
+    if 0 < lower_case <= len(prefixes) / 2:
+        prefixes = [p for p in prefixes if not _continues_sentence(text, p)]
+    return prefixes
+
+
+def _is_sure(name: str | None) -> bool:
+    return likeness(str(name)) == Likeness.SURE or role_of(name) is not None
+
+
+def _continues_sentence(text: str, prefix: Prefix) -> bool:
+    """As `doctor:` does after a line that ends in `I told my`."""
+    before = text[max(prefix.first - 20, 0) : prefix.first]
+    return str(prefix.name).islower() and _DETERMINER_AT_END.search(before) is not None
+
+
+def _is_speaker(text: str, uses: list[Prefix], chosen: list[list[Prefix]]) -> bool:
+    name, is_weak = str(uses[0].name), _likeness(uses) == Likeness.WEAK
+    if uses[0].time and (not is_weak or (chosen and chosen[0][0].time and uses[0].style != "bare")):
+        return True
+    if len(chosen) < 2:
+        is_phrase = is_weak and " " in name and not name.istitle()
+        return not is_phrase or len(uses) > 1 or _is_typed_alike(uses, chosen)
+    is_list_item = name.upper() in ("A", "B") or name.isdigit()
+    if is_weak and (len(uses) < OFTEN or is_list_item) and not _is_typed_alike(uses, chosen):
+        return False
+    if len(name) == 1 and role_of(name) and _likeness(chosen[1]) < Likeness.SURE:
+        return True
+    capitals = sum(_opening(text, found[0]).isupper() for found in chosen[:2])
+    if not capitals:
+        return any(_opening(text, use).isalpha() for use in uses)
+    return any(_opening(text, use).isupper() for use in uses) and (
+        len(uses) > 1
+        or _follows_sentence(text, uses[0])
+        or not _follows_sentence(text, chosen[0][-1])
+    )
+
+
+def _is_typed_alike(uses: list[Prefix], chosen: list[list[Prefix]]) -> bool:
+    """`N:` beside `D:` and `P:`, or `sam:` beside `doctor:`."""
+    name = str(uses[0].name)
+    others = [str(found[0].name) for found in chosen[:2]]
+    if len(name) < 3:
+        return any(len(other) < 3 for other in others)
+    return name.islower() and all(other.islower() for other in others)
+
+
+def _opening(text: str, prefix: Prefix) -> str:
+    return text[prefix.end : prefix.end + 20].lstrip(" \t\n\"“'‘.…")[:1]
+
+
+def _follows_sentence(text: str, prefix: Prefix) -> bool:
+    before = text[max(prefix.first - 20, 0) : prefix.first].rstrip()[-1:]
+    return not (before.isalpha() or before in (",", ":"))
+
+
+def _is_stray(text: str, uses: list[Prefix]) -> bool:
+    """One doubtful label, well into a text that has no other, is speech."""
+    return len(uses) == 1 and not uses[0].time and bool(text[: uses[0].first].strip())
