@@ -1,0 +1,136 @@
+# Everyday wording for the nine items. Case, endings, punctuation and words such as "really" and
+# "a" are ignored. (a|b) gives alternatives, and (a|) is optional.
+# symptom: says that it is there. well: says that it is not. topic: only names the subject.
+interest:
+  symptom:
+    - anhedonia, apathy, apathetic, indifferent, uninterested, disinterested, unmotivated, joyless
+    - (lost|lose|loss of|no|little|less|zero|lack of) (all|any|my|) (interest|pleasure|enjoyment|enthusiasm|motivation|passion|joy|zest)
+    - (not|never|no longer) (enjoy|look forward to|care about|interested in|excited about|into|feel like doing|want to do) (anything|things|stuff|much|life)
+    - nothing (is|seems|sounds|feels) (fun|enjoyable|good|interesting|worth doing|appealing|exciting)
+    - nothing (interests|excites|appeals to|grabs) me, nothing appeals, nothing to look forward to
+    - (can not|could not) be (bothered|arsed), go through motions, going through motions, gathering dust
+    - used to (love|enjoy|adore|live for), (feels|feel) like (chore|obligation), heart is not in
+    - (stopped|stop) (enjoying|caring), no fun (any more|anymore), leaves me cold, could not care less
+    - not (do|does) (anything|it) for me, spark (has|is|) gone, (feel|felt) nothing
+  well:
+    - still (enjoy|love|like|keen|into|look forward|interested), enjoying (life|things|myself)
+  topic:
+    - enjoy, enjoyment, pleasure, interest, hobby, hobbies, pastime, fun, joy, look forward, motivation, enthusiasm
+mood:
+  symptom:
+    - depressed, hopeless, hopelessness, sad, sadness, miserable, misery, unhappy, tearful, weepy, despair
+    - despondent, gloomy, gloom, glum, bleak, helpless, heartbroken, wretched, dejected, melancholy, bummed
+    - (feel|felt|been|am|get|got) (down|low|blue), (feel|felt) (empty|hollow|flat|defeated|numb inside)
+    - (low|lower|depressed|black) (mood|spirits), mood (is|has been|been) (low|lower|down|bad|terrible|awful)
+    - cry, cried, sob, sobbing, weep, (in|into|of) tears, welling up, in floods, breaking down
+    - down in dumps, (get|getting|gets|got) (me|you) down, dark place, black dog, rock bottom, dead inside
+    - (dark|black|grey|gray) (cloud|hole), (no|lost|lost all|given up) hope, no future, light at end of tunnel
+    - (never|not ever) (going to|) get (any|) better, in (funk|slump), falling apart, empty inside
+  well:
+    - happy, cheerful, hopeful, upbeat, good spirits, mood (is|has been|been) (good|fine|okay|stable|great)
+  topic:
+    - mood, depression, spirits, emotionally
+sleep:
+  symptom:
+    - insomnia, sleepless, oversleep, overslept, hypersomnia
+    - (can not|could not|not able to|unable to|hard to|struggle to) (get to|get back to|go to|go back to|) sleep
+    - (can not|could not|not able to|unable to|hard to|struggle to) (fall asleep|stay asleep|drop off|nod off|drift off)
+    - (trouble|difficulty|problems|issues) (with|with my|with your|) (sleeping|falling asleep|staying asleep)
+    - (not|not been|barely|hardly) (sleeping|slept), (poor|broken|bad|no|little|lack of|disturbed|losing) sleep
+    - (lie|lay|lying|stay|wide|still) awake, toss and turn, (up|awake) (all|half|most of) night
+    - (keeps|kept) (me|you) (up|awake), (wakes|woke) (me|you), keep waking, (wake|woke) (up|) (early|too early)
+    - (wake|woke) (up|) (at|in|during|in middle of) night, sleep (too much|all day|all time), sleep wink
+    - (affect|disturb|impact|ruin) (my|your) sleep, staring at ceiling, (restless|bad) nights, counting sheep
+    - (two|three|four|2|3|4) hours (night|of sleep|sleep)
+  well:
+    - (sleep|slept) (well|fine|okay|all right|alright|great|soundly|through|right through|better|like log|like baby)
+    - (good|enough|decent|plenty of) (night is|nights|) sleep, out like light, (eight|8) hours
+  topic:
+    - sleep, slept, asleep, awake, nap, kip, doze, nod off, drop off
+energy:
+  symptom:
+    - tired, tiredness, exhausted, exhaustion, fatigue, lethargic, lethargy, sluggish, weary, listless
+    - drained, shattered, knackered, whacked, pooped, zonked, sapped, depleted, groggy, zombie
+    - (worn|wiped|washed|burnt|burned|wrung) out, (wipes|wears) (me|you) out, run down, rundown
+    - (no|low|little|zero|less|lack of|lacking|low on|out of) energy, not have (any|much|lot of|) energy
+    - energy (is|has been|levels are) (low|gone|down), running on (empty|fumes), out of (steam|gas)
+    - (battery|batteries|tank) (is|are) (flat|empty), (drag|dragging) myself, dead on my feet, made of lead
+    - everything is effort, can not keep my eyes open
+  well:
+    - energetic, refreshed, full of (beans|energy), (plenty|lots|loads|bags) of energy, (good|enough) energy
+    - energy (is|has been|levels are|) (good|fine|okay|normal|great)
+  topic:
+    - energy, stamina, get up and go, oomph, vitality
+appetite:
+  symptom:
+    - (no|poor|low|little|less|reduced|decreased|increased|loss of|lack of|not much of) appetite
+    - (lost|lose) (my|your|his|her|) appetite, not have (any|much|much of|) appetite
+    - appetite (is|has|has been|) (gone|poor|low|down|bad|terrible), (off|gone off) (my|your|) (food|meals)
+    - (not|never|always|constantly) hungry, hungry all time, ravenous, overeat, overate, binge eat, bingeing
+    - (not been|am not|are not|barely|hardly|stopped) (eating|eaten|ate), not (eat|eaten) (much|as much|properly)
+    - (can not|could not|able to) (eat|face food|face eating), (force|make) (myself|yourself) (to|) eat
+    - not (feel|felt) like eating, forget to eat, (comfort|stress|emotional) eating, can not stop (eating|snacking)
+    - eating (constantly|all time|too much|my feelings|everything in sight), pick at (my|) (food|dinner|meals)
+    - stuffing (my face|myself), gorge, skipping meals, tastes (like|of) (cardboard|nothing|sawdust)
+  well:
+    - eating (and drinking|) (well|fine|okay|all right|alright|normally|as normal|as usual|properly)
+    - (good|healthy|normal) appetite, appetite (is|has been|) (good|fine|okay|normal|great)
+  topic:
+    - appetite, hungry, hunger, eat, ate, eaten, food, meal
+worth:
+  symptom:
+    - worthless, worthlessness, guilt, guilty, ashamed, inadequate, pathetic, loser, unlovable, self loathing
+    - (like|am|such|total|complete) (failure|fraud|disappointment|burden|embarrassment|screw up|idiot)
+    - (am|feel|felt) (useless|stupid|nothing|no good|rubbish), waste of (space|air|oxygen), dead weight
+    - (hate|blame|loathe|despise|disgusted with|down on|hard on|bad about|can not forgive) (myself|yourself)
+    - (let|letting) (everyone|everybody|them|people|myself|my family|your family|whole family|my kids|them all) down
+    - (not|never) good enough, (all|is) my fault, (not|never) deserve, deserve better, (beat|beating) myself up
+    - (bad|terrible|awful|lousy|rubbish|useless) (mother|mum|mom|father|dad|parent|wife|husband|person|daughter|son)
+    - low self (esteem|worth), can not do anything right, (ruin|mess up|failed at) everything, good for nothing
+  well:
+    - (good about|proud of|like|confident in) (myself|yourself), good (person|mother|mum|mom|father|dad)
+  topic:
+    - self esteem, self worth, about (myself|yourself), shame, burden, failure
+concentration:
+  symptom:
+    - (can not|could not|not able to|unable to|hard to|difficult to|struggle to) (concentrate|focus|pay attention|think straight|think clearly)
+    - (trouble|difficulty|problems|poor|no|lack of) (with|) (concentrating|concentration|focusing|paying attention)
+    - distracted, unfocused, scatterbrained, absent minded, indecisive, sidetracked, muddled, forgetful
+    - brain fog, foggy, cotton wool, (mind|attention|thoughts) (keeps|) (wanders|drifts|goes blank|slips)
+    - (zone|space|tune) out, (lose|lost) (my|your|) (train of thought|thread|track|place|focus)
+    - (read|reading) same (page|line|sentence|paragraph|email), reread, nothing (goes|sinks) in
+    - can not (follow|keep my mind|keep track|take anything in|make decisions), short attention span
+  well:
+    - (can|able to) (concentrate|focus), (concentration|focus) (is|has been|) (good|fine|okay), thinking clearly
+  topic:
+    - concentrate, concentration, focus, attention, on task, keep (my|your) mind on
+motor:
+  symptom:
+    - restless, restlessness, fidget, fidgety, jittery, agitated, agitation, antsy, twitchy, squirm, pacing
+    - (can not|could not|hard to|unable to) (sit|keep|stay|be) (still|put), can not (settle|stop moving)
+    - slowed (down|right down), slow motion, (feel|felt) slow, half speed, through (treacle|molasses|syrup)
+    - (move|talk|speak|speech is|movements are) (more|) (slowly|slower|slow), psychomotor
+    - (leg|knee|foot) (is|keeps|) (bouncing|jiggling|tapping), wringing my hands, (have|need) to keep moving
+    - crawling out of my skin, keyed up, ants in my pants
+  well:
+    - can sit still, (normal|usual) (speed|pace)
+  topic:
+    - sit still, slowly, slower
+suicide:
+  symptom:
+    - suicide, suicidal, self harm, selfharm, overdose, unalive, kms
+    - (kill|harm|hurt|cut|cutting|hang|top|topping|burn|shoot|drown|poison) (myself|yourself), do myself in
+    - (end|take) (my|your) (own|) life, end it all, (about|of|like) ending (it|things|everything)
+    - (want|wanted|ready|deserve|like|ways|wish) to (die|be dead), (better off|rather be|sooner be) dead
+    - (wish|wished) (i|you) (was|were) dead, wish i (had|would) never been born, wish i (was|were) not (here|alive|around)
+    - better (off|) without (me|you), (nobody|no one) would (miss me|care if i|notice if i), if i (was|were) (gone|dead)
+    - not want to (be here|be alive|be around|live|exist|wake up|go on|carry on), not (being|be) (here|around|alive) (any more|anymore)
+    - (and|would|will|to|could) (not|never) wake up, (not|stop) existing, (die|died) in my sleep
+    - not worth living, (no|nothing|nothing left) (reason|) to live (for|), point (in|of) (living|being alive|going on|carrying on)
+    - (tired of|done with|enough of|give up on|giving up on) (life|living|being alive), can not go on
+    - (think|thought|thoughts) (about|of) (death|dying|being dead), dark thoughts, (goodbye|suicide) (note|letter)
+    - (saving|saving up|stockpiling|hoarding) (my|) (pills|tablets), been cutting, in front of (train|bus|truck|lorry)
+  well:
+    - (lot|much|plenty|everything|reasons) to live (for|), want to live, glad to be alive, keep (myself|yourself) safe
+  topic:
+    - die, dying, dead, death, alive, funeral, worth living

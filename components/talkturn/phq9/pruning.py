@@ -1,0 +1,55 @@
+"""Keeping the exchanges that bear on mental health (the pruned conversation of Gaur et al.)."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from spacy.tokens import Doc
+
+from talkturn.phq9.evidence import Evidence
+from talkturn.phq9.lexicon import KINDS
+from talkturn.phq9.passages import Passages
+from talkturn.transcript import turn_count
+from talkturn.transcript.exchanges import exchanges, sentences
+
+# A long answer is kept this far on each side of the turn that matters.
+LONGEST_ANSWER = 6
+# Far below what it takes to be evidence, as pruning favours recall.
+RELEVANT = 0.15
+# Mental health beyond the nine items. A word counts if it begins with one of these.
+WIDER_STEMS = tuple(
+    """anxi panic stress worri worry nervous phobi trauma ptsd flashback nightmare psychiat psycholo
+    psychotherap psychos psychot counsel therapist mental bipolar manic mania schizo hallucinat
+    paranoi ocd obsess adhd antidepress ssri sertraline zoloft fluoxetine prozac citalopram
+    escitalopram lexapro venlafaxine bupropion wellbutrin mirtazapine lithium lonel isolat grief
+    griev bereave abus overwhelm irritab angry anger upset cope coping emotion cbt""".split()
+)
+
+
+def relevant_turns(
+    passages: Passages, relevance: np.ndarray, evidence: Iterable[Evidence]
+) -> set[int]:
+    features = passages.features
+    is_wider = np.array([word.startswith(WIDER_STEMS) for word in features.type_texts])
+    rows = set(passages.words.rows[is_wider[features.token_types[passages.words.keys]]].tolist())
+    rows.update(np.flatnonzero(relevance.max(axis=1) >= RELEVANT).tolist())
+    for (row, _), matches in passages.matches.items():
+        if any(KINDS[match.kind] != "topic" for match in matches):
+            rows.add(row)
+    cited = {place.turn for found in evidence for place in (found.cue, found.question) if place}
+    return cited.union(passages.turns[row] for row in rows)
+
+
+def prune(doc: Doc, relevant: Iterable[int], *, context: int = 1) -> list[int]:
+    """The relevant turns, the rest of their exchanges, and `context` turns on each side."""
+    relevant = set(relevant)
+    kept = {near for turn in relevant for near in range(turn - context, turn + context + 1)}
+    turn_of = sentences(doc).turns
+    for exchange in exchanges(doc) if relevant else ():
+        turns = sorted({turn_of[index] for index in exchange.question + exchange.answer})
+        for position, turn in enumerate(turns):
+            if turn in relevant:
+                kept.add(turns[0])
+                kept.update(
+                    turns[max(position - LONGEST_ANSWER, 0) : position + LONGEST_ANSWER + 1]
+                )
+    return sorted(kept.intersection(range(turn_count(doc))))

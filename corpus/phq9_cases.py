@@ -1,0 +1,89 @@
+"""Write the training file of `talkturn_phq9`: written passages, and those of real conversations."""
+
+import argparse
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
+from itertools import chain
+from pathlib import Path
+
+import srsly
+
+import talkturn
+from corpus import sources
+from corpus.phq9_written import with_variations, written
+from talkturn.features import Featurizer
+from talkturn.phq9.items import ITEM_NAMES, OTHER
+from talkturn.phq9.lexicon import KINDS, PhraseLexicon
+from talkturn.phq9.lexicon_files import our_entries
+from talkturn.phq9.passages import Passages
+from talkturn.phq9.training import Case
+from talkturn.transcript import CLINICIAN, PATIENT, Conversation, get_column, make_doc
+
+LABELS = Path(__file__).parent / "labels"
+Marks = list[tuple[int, str, str]]
+SHORTEST_PASSAGE = 3
+
+
+def marked(assets: Path, splits: Sequence[str]) -> Iterator[tuple[Conversation, Marks]]:
+    """Whole conversations, each with its marks of turn, item and status."""
+    marks = {row["id"]: row["phq9"] for row in srsly.read_jsonl(LABELS / "conversations.jsonl")}
+    for record in chain(
+        sources.annomi(assets), sources.aci_bench(assets), sources.primock57(assets)
+    ):
+        if record.split in splits and record.conversation.id in marks:
+            yield record.conversation, marks[record.conversation.id]
+
+
+def _label(passages: Passages, row: int, item: int, marks: dict[int, str]) -> str | None:
+    """Marks name turns, not passages, and skip questions. What they leave open is None."""
+    turn = passages.turns[row]
+    kinds = {KINDS[match.kind] for match in passages.matches.get((row, item), [])}
+    if turn in marks:
+        is_reply = not kinds and passages.asks(row - 1)
+        return marks[turn] if (kinds or passages.is_whole_turn(row)) and not is_reply else None
+    if kinds - {"topic"}:
+        return None if marks or passages.asks(row) else OTHER
+    return None if turn + 1 in marks or (kinds and marks) else ""
+
+
+def real_cases(conversations: Iterable[tuple[Conversation, Marks]]) -> Iterator[Case]:
+    nlp, featurizer = talkturn.blank(), Featurizer("featurizer")
+    lexicon = PhraseLexicon.empty().with_entries(our_entries())
+    for conversation, marks in conversations:
+        doc = make_doc(nlp, conversation)
+        passages, roles = (
+            Passages.of(doc, featurizer.featurize(doc), lexicon),
+            get_column(doc, "role"),
+        )
+        by_item = [
+            {turn: status for turn, name, status in marks if name == item} for item in ITEM_NAMES
+        ]
+        for row, turn in enumerate(passages.turns):
+            if (
+                roles[turn] in (PATIENT, CLINICIAN)
+                and len(passages.word_tokens(row)) >= SHORTEST_PASSAGE
+            ):
+                labels = (_label(passages, row, *each) for each in enumerate(by_item))
+                items = {
+                    item: label
+                    for item, label in zip(ITEM_NAMES, labels, strict=True)
+                    if label != ""
+                }
+                yield Case(
+                    conversation.turns[turn].text[slice(*passages.span(row))], roles[turn], items
+                )
+
+
+def write_cases(assets: Path, out: Path) -> None:
+    real = list(real_cases(marked(assets, ["train", "dev"])))
+    cases = [*with_variations(written(), real), *real]
+    out.parent.mkdir(parents=True, exist_ok=True)
+    srsly.write_jsonl(out, map(asdict, cases))
+    print(f"{len(cases)} cases, of which {len(real)} are from real conversations")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("assets", type=Path)
+    parser.add_argument("out", type=Path)
+    write_cases(**vars(parser.parse_args()))
