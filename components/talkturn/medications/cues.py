@@ -1,0 +1,75 @@
+"""Reducing a passage to the kinds of word that bear on a drug's status."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from talkturn.medications.attachment import SENTENCE_END
+from talkturn.medications.attributes import DRUG_MARK, TAKEN_MARK, overwrite
+from talkturn.medications.rules import sections, split_items
+from talkturn.medications.spans import Drug, Span
+
+OTHER_DRUG = "@"
+TOKEN = re.compile(r"[a-z]+(?:'[a-z]+)?|§+|[,;?]|" + SENTENCE_END.pattern)
+ENDINGS = {"m": "am", "re": "are", "ve": "have", "ll": "will", "d": "would"}
+IRREGULAR = {"ca": "can", "wo": "will", "ai": "am", "": "do"}
+NEGATED = "do|does|did|have|has|had|is|are|was|were|could|would|should|ca|wo|ai"
+NO_APOSTROPHE = {"im": "i'm", "ive": "i've", "hes": "he's", "shes": "she's", "youre": "you're"}
+
+
+class Cue(NamedTuple):
+    kind: str
+    start: int
+    end: int
+
+
+@cache
+def _phrases() -> tuple[dict[str, str], dict[str, int]]:
+    """The kind of each phrase, and the most words in a phrase that begins with each word."""
+    kinds = {item: kind for kind, lines in sections("cues").items() for item in split_items(lines)}
+    longest = {phrase.split()[0]: len(phrase.split()) for phrase in sorted(kinds, key=_length)}
+    return kinds, longest
+
+
+def _length(phrase: str) -> int:
+    return phrase.count(" ")
+
+
+def _opened(word: str) -> list[str]:
+    """The words of a contraction, even one typed without its apostrophe."""
+    word = NO_APOSTROPHE.get(word, word)
+    if word.endswith(("n't", "nt")) and (verb := re.fullmatch(rf"({NEGATED}|)n'?t", word)):
+        return [IRREGULAR.get(verb[1], verb[1]), "not"] if verb[1] else ["not"]
+    stem, _, ending = word.partition("'")
+    return [stem, ENDINGS.get(ending, ending)] if ending else [word]
+
+
+def read_cues(folded: str, drugs: Sequence[Drug] = (), spans: Sequence[Span] = ()) -> list[Cue]:
+    """Drugs are `@`, and attributes are left out. The list begins and ends with a full stop."""
+    text = overwrite(overwrite(folded.replace(DRUG_MARK, "*"), spans, TAKEN_MARK), drugs, DRUG_MARK)
+    tokens = [(word, token) for token in TOKEN.finditer(text) for word in _opened(token[0])]
+    words = [word for word, _ in tokens]
+    kinds, longest = _phrases()
+    cues, index = [Cue(".", 0, 0)], 0
+    while index < len(words):
+        word, size, kind = words[index], 1, None
+        for size in range(min(longest.get(word, 1), len(words) - index), 0, -1):
+            if kind := kinds.get(" ".join(words[index : index + size])):
+                break
+        kind = kind or _unlisted(word)
+        if kind != "SKIP" and not kind == cues[-1].kind == ",":
+            cues.append(Cue(kind, tokens[index][1].start(), tokens[index + size - 1][1].end()))
+        index += size
+    return [*cues, Cue(".", len(text), len(text))]
+
+
+def _unlisted(word: str) -> str:
+    if word[0] == DRUG_MARK:
+        return OTHER_DRUG
+    return word if word in ",?" else "." if word in ".;!\n" else "x"
+
+
+def spell_out(cues: Sequence[Cue]) -> str:
+    """The form that the patterns read."""
+    return " " + " ".join([cue.kind for cue in cues]) + " "

@@ -1,0 +1,45 @@
+"""Stretches of text, labelled with MedEx's categories."""
+
+from typing import NamedTuple
+
+PRODUCT, INGREDIENT, BRAND = DRUG_LABELS = ("DPN", "DIN", "DBN")
+# Not one of MedEx's: a kind of medicine, such as "statin".
+CLASS = "CLASS"
+
+ATTRIBUTES = {
+    "DOSE": "strength",
+    "FREQ": "frequency",
+    "RUT": "route",
+    "DRT": "duration",
+    "DDF": "form",
+    "DOSEAMT": "dose_amount",
+    "TIME": "intake_time",
+    "DISA": "dispense_amount",
+    "REFL": "refill",
+    "NEC": "necessity",
+}
+
+
+class Span(NamedTuple):
+    """Offsets are in characters."""
+
+    start: int
+    end: int
+    label: str
+
+
+class Drug(NamedTuple):
+    """A span that names a drug. `ingredient` is None for a name that no vocabulary holds."""
+
+    start: int
+    end: int
+    label: str
+    ingredient: str | None
+
+
+def fold(text: str) -> str:
+    """Lower case with plain apostrophes, hyphens and spaces. Every offset stays as it was."""
+    if not text.isascii():
+        for fancy, plain in ("İi", "’'", "–-", "‑-", "\xa0 ", "μµ"):
+            text = text.replace(fancy, plain)
+    return text.lower()

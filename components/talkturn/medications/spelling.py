@@ -1,0 +1,69 @@
+"""Finding the drug that a misspelt word stands for."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from talkturn.medications.rules import word_set
+
+MIN_LENGTH, MAX_LENGTH = 5, 24
+SOUND_ALIKES = (("ph", "f"), ("ck", "k"), ("qu", "k"), ("y", "i"), ("z", "s"), ("th", "t"))
+
+
+class Correction(NamedTuple):
+    name: str
+    # Near enough to need no other sign of medicine.
+    close: bool
+
+
+def sound(word: str) -> str:
+    """One spelling for letters that sound alike, so that "Zanax" is no edit away from "Xanax"."""
+    word = re.sub(r"^x|c(?=[eiy])", "s", word)
+    for letters, plain in SOUND_ALIKES:
+        word = word.replace(letters, plain)
+    return re.sub(r"(.)(?=\1)|e$", "", word.replace("c", "k"))
+
+
+def _opening(sounded: str) -> str:
+    return "a" if sounded[0] in "aeiou" else sounded[0]
+
+
+class Speller:
+    """People seldom get a name's first sound wrong, so only names that share it are searched."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._by_letter: dict[str, list[str]] = defaultdict(list)
+        for name in names:
+            self._by_letter[_opening(sound(name[:2] + "_"))].append(name)
+        self._sounds: dict[str, list[str]] = {}
+
+    def correct(self, word: str) -> Correction | None:
+        if not MIN_LENGTH <= len(word) <= MAX_LENGTH:
+            return None
+        from rapidfuzz.distance import OSA
+        from rapidfuzz.process import extract
+
+        sounded = sound(word)
+        opening = _opening(sounded)
+        names = self._by_letter.get(opening, [])
+        if names and opening not in self._sounds:
+            self._sounds[opening] = [sound(name) for name in names]
+        allowed = 1 if len(word) < 7 else 2 if len(word) < 11 else 3
+        sounds = self._sounds.get(opening, [])
+        found = extract(sounded, sounds, scorer=OSA.distance, score_cutoff=allowed)
+        for near, edits, index in found:
+            consonant_edits = OSA.distance(_consonants(sounded), _consonants(near))
+            if edits <= 1 or consonant_edits <= (len(word) >= 8) + (len(word) >= 14):
+                close = edits == 0 or len(word) >= 4 + 3 * edits
+                return Correction(names[index], close)
+        return None
+
+
+def _consonants(word: str) -> str:
+    return re.sub("[aeiou]", "", word)
+
+
+def has_drug_stem(word: str) -> bool:
+    """Whether it ends as generic names do, as in -mab or -sartan."""
+    return 8 <= len(word) <= MAX_LENGTH and word.endswith(tuple(word_set("stems")))

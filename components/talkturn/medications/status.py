@@ -1,0 +1,97 @@
+"""Whether a drug is being taken, by the rules in data/statuses.txt."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from talkturn.medications.attributes import DRUG_MARK
+from talkturn.medications.cues import OTHER_DRUG, Cue, read_cues, spell_out
+from talkturn.medications.rules import pattern, sections
+from talkturn.medications.spans import Drug, Span
+from talkturn.transcript.roles import CLINICIAN, OTHER
+
+STATUSES = ("taking", "starting", "stopped", "denied", "other_person", "hypothetical", "allergy")
+# Cues on each side of a drug that the rules can see.
+WINDOW = 24
+# After this, a drug is the subject of a new clause and not the end of a list.
+OWN_VERB = re.compile(r"(?:'s| is| was| works| helps| gives| makes| seems| does| instead| i)\b")
+
+
+class Verdict(NamedTuple):
+    """`cue` is the stretch of text that decided; without one, "taking" is only a default."""
+
+    status: str = "taking"
+    cue: tuple[int, int] | None = None
+    # For a question, the status that each answer would lead to.
+    yes: str | None = None
+    no: str | None = None
+
+
+@cache
+def _rules() -> list[tuple[str, Verdict]]:
+    rules = []
+    for heading in sections("statuses"):
+        status, *rest = heading.split()
+        if status in STATUSES:
+            answers = dict(part.split("=") for part in rest[1:])
+            rules.append((heading, Verdict(status, None, answers.get("yes"), answers.get("no"))))
+    return rules
+
+
+def judge(
+    folded: str, drugs: Sequence[Drug], spans: Sequence[Span], *, role: str | None = None
+) -> list[Verdict]:
+    cues = _resolve_people(read_cues(folded, drugs, spans), role)
+    verdicts: list[Verdict] = []
+    previous_last = None
+    for first, last, count in _lists(folded, cues):
+        listed = Cue(DRUG_MARK, cues[first].start, cues[last].end)
+        window = [*cues[max(first - WINDOW, 0) : first], listed, *cues[last + 1 : last + WINDOW]]
+        verdict = _apply_rules(window)
+        if verdict.cue is None and previous_last is not None:
+            between = spell_out(cues[previous_last + 1 : first][: WINDOW + 1])
+            continues = pattern("statuses", "continues").fullmatch(between)
+            if continues and not OWN_VERB.match(folded, listed.end):
+                verdict = verdicts[-1]
+        verdicts += [verdict] * count
+        previous_last = last
+    return verdicts
+
+
+def _apply_rules(window: list[Cue]) -> Verdict:
+    kinds = spell_out(window)
+    for heading, verdict in _rules():
+        if match := pattern("statuses", heading, " ").search(kinds):
+            first = kinds.count(" ", 0, match.start())
+            matched = window[first : first + len(match[0].split())]
+            words = [cue for cue in matched if cue.kind not in ".,?"]
+            return verdict._replace(cue=(words[0].start, words[-1].end))
+    return Verdict()
+
+
+def _lists(folded: str, cues: list[Cue]) -> Iterator[tuple[int, int, int]]:
+    """The first cue, last cue and number of drugs of each list such as "A, B or C"."""
+    places = [index for index, cue in enumerate(cues) if cue.kind == OTHER_DRUG]
+    first = 0
+    for number, place in enumerate(places):
+        following = places[number + 1] if number + 1 < len(places) else None
+        if following is not None and not OWN_VERB.match(folded, cues[following].end):
+            joint = [cue.kind for cue in cues[place + 1 : following]]
+            if len(joint) <= 3 and {",", "AND", "OWN"}.issuperset(joint):
+                continue
+        yield places[first], place, number + 1 - first
+        first = number + 1
+
+
+def _resolve_people(cues: list[Cue], role: str | None) -> list[Cue]:
+    """ "She" is the relative or doctor just named. A companion's "my son" is the patient."""
+    resolved, named = [], None
+    for cue in cues:
+        kind = "YOU" if cue.kind == "KIN" and role == OTHER else cue.kind
+        if kind in ("KIN", "THEY"):
+            named = kind
+        elif kind == "HE" and (named == "KIN" or role in (CLINICIAN, OTHER)):
+            kind = "KIN" if named == "KIN" else "YOU"
+        resolved.append(cue if kind == cue.kind else cue._replace(kind=kind))
+    return resolved

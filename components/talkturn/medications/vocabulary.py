@@ -1,0 +1,80 @@
+"""Drug names, with their ingredients."""
+
+import re
+import zlib
+from collections.abc import Iterable
+from typing import Any, NamedTuple, Self
+
+from talkturn.medications.spans import fold
+
+WORD = re.compile(r"[^\W\d_]+|\d+")
+JOINER = " / "
+# How far a name can be trusted by itself. data/drugs.txt explains the marks.
+FIRM, SUBSTANCE, EVERYDAY = "=", "~", "?"
+
+
+class Entry(NamedTuple):
+    label: str
+    trust: str
+    ingredient: str
+
+
+def name_key(name: str) -> str:
+    """The same for "B-12", "b12" and "B 12"."""
+    return " ".join(WORD.findall(fold(name)))
+
+
+def combine(ingredients: Iterable[str]) -> str:
+    return JOINER.join(sorted({part for name in ingredients for part in name.split(JOINER)}))
+
+
+class Vocabulary:
+    """Entries stay packed as strings until they are asked for, so that loading is quick."""
+
+    def __init__(self) -> None:
+        self.names: dict[str, str] = {}
+        # The first word of each name of several words.
+        self.openers: set[str] = set()
+        # The names that a misspelling can stand for, the most common first.
+        self.spellings: list[str] = []
+        # Words that are never taken for a misspelling.
+        self.ordinary: set[str] = set()
+        self.rxcuis: dict[str, str] = {}
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def get(self, key: str) -> Entry | None:
+        packed = self.names.get(key)
+        return Entry(*packed.split("\t")) if packed else None
+
+    def add(self, key: str, entry: Entry) -> None:
+        """The first entry for a name stands."""
+        self.names.setdefault(key, "\t".join(entry))
+        if " " in key:
+            self.openers.add(key.partition(" ")[0])
+
+    def get_state(self) -> dict[str, Any]:
+        lists = {
+            "keys": self.names,
+            "entries": self.names.values(),
+            "openers": sorted(self.openers),
+            "spellings": self.spellings,
+            "ordinary": sorted(self.ordinary),
+        }
+        packed = {name: zlib.compress("\n".join(items).encode()) for name, items in lists.items()}
+        return {**packed, "rxcuis": self.rxcuis}
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        def unpack(name: str) -> list[str]:
+            text = zlib.decompress(state[name]).decode()
+            return text.split("\n") if text else []
+
+        vocabulary = cls()
+        vocabulary.names = dict(zip(unpack("keys"), unpack("entries"), strict=True))
+        vocabulary.openers = set(unpack("openers"))
+        vocabulary.spellings = unpack("spellings")
+        vocabulary.ordinary = set(unpack("ordinary"))
+        vocabulary.rxcuis = dict(state["rxcuis"])
+        return vocabulary
