@@ -30,3 +30,7 @@ def number(value: float | None, decimals: int = 0) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def spaced(label: str | None) -> str:
+    return MISSING if label is None else label.replace("_", " ")

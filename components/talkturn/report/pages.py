@@ -76,6 +76,6 @@ def _environment() -> jinja2.Environment:
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.globals.update(version=__version__, colour=colour)
-    for name in ("clock", "counted", "number", "percent"):
+    for name in ("clock", "counted", "number", "percent", "spaced"):
         environment.filters[name] = getattr(formatting, name)
     return environment

@@ -1,15 +1,21 @@
 """An annotated Doc as the plain JSON object that every output is made from."""
 
 import json
+from collections.abc import Iterator
+from itertools import compress
+from pathlib import Path
 from typing import Any
 
 from spacy.tokens import Doc
 
-from talkturn.transcript import get_column
+from talkturn.errors import InputError
+from talkturn.transcript import ROLES, get_column, get_probs, has_column
+from talkturn.transcript.columns import probs_labels
 
 Record = dict[str, Any]
 
 RECORD_FORMAT = 1
+RESULTS = "results.jsonl"
 TURN_FIELDS = (
     "speaker",
     "role",
@@ -24,6 +30,7 @@ TURN_FIELDS = (
     "code_confidence",
     "change_talk_next",
     "medications",
+    "entities",
     "columns",
 )
 DOC_FIELDS = ("segments", "topics", "phq9", "pruned", "summary", "mi", "intent")
@@ -38,6 +45,7 @@ def to_record(doc: Doc) -> Record:
         "source": doc._.source,
         "turns": turns,
         **{name: doc._.get(name) for name in DOC_FIELDS},
+        "labels": _labels(doc),
         "format": RECORD_FORMAT,
     }
 
@@ -45,3 +53,34 @@ def to_record(doc: Doc) -> Record:
 def to_json(value: Any) -> str:
     """One line of ASCII, which no terminal, locale or line splitter can misread."""
     return json.dumps(value, allow_nan=False)
+
+
+def read_records(path: str | Path) -> Iterator[Record]:
+    """The records in a file of them, or in the folder that `analyze --out` wrote."""
+    path = Path(path, RESULTS) if Path(path).is_dir() else Path(path)
+    with path.open("rb") as file:
+        for number, line in enumerate(file, 1):
+            try:
+                record = json.loads(line)
+                known = record["format"] <= RECORD_FORMAT
+            except (ValueError, KeyError, TypeError):
+                raise InputError(path, "this is not a result of talkturn analyze", number) from None
+            if not known:
+                raise InputError(path, "a newer talkturn wrote this; upgrade talkturn", number)
+            yield record
+
+
+def _labels(doc: Doc) -> dict[str, Any]:
+    """What a reviewer can choose from. Each role has its own codes."""
+    labels: dict[str, Any] = {"topic": None, "code": None}
+    if has_column(doc, "topic_probs"):
+        labels["topic"] = probs_labels(doc, "topic")
+    if has_column(doc, "code_probs"):
+        codes, probs = get_probs(doc, "code")
+        roles = get_column(doc, "role")
+        labels["code"] = {
+            role: list(compress(codes, probs[[own == role for own in roles]].any(axis=0)))
+            for role in ROLES
+            if role in roles
+        }
+    return labels

@@ -1,0 +1,18 @@
+"""Counts of pairs, laid out for a heat map."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class Grid(NamedTuple):
+    rows: list[str]
+    columns: list[str]
+    counts: list[list[int]]
+
+    @classmethod
+    def of(cls, pairs: Counter[tuple[str, str]], order: Sequence[str] = ()) -> "Grid":
+        """With `order`, the rows and the columns are both those labels."""
+        rows = list(order) or sorted({row for row, _ in pairs})
+        columns = list(order) or sorted({column for _, column in pairs})
+        return cls(rows, columns, [[pairs[row, column] for column in columns] for row in rows])

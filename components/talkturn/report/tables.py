@@ -1,0 +1,195 @@
+"""Every table's columns, declared once for CSV, pandas, Spark and the data dictionary."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from talkturn.mi.table import FIDELITY_COLUMNS, PARTS, SCORES
+from talkturn.phq9 import ITEMS
+from talkturn.report import rows
+from talkturn.report.records import Record
+
+
+class Column(NamedTuple):
+    name: str
+    type: type  # str, int, float or bool. Any value may be None.
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    build: Callable[[Record], Iterable[rows.Row]]
+    columns: tuple[Column, ...]
+
+    @property
+    def header(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    def rows(self, record: Record) -> Iterator[list[Any]]:
+        """One conversation's rows, in the order of the columns."""
+        names = self.header[1:]
+        return ([record["id"], *map(row.get, names)] for row in self.build(record))
+
+
+def _table(name: str, build: Callable[[Record], Iterable[rows.Row]], *columns: Column) -> Table:
+    key = Column("conversation_id", str, "The conversation; it joins the tables")
+    return Table(name, build, (key, *columns))
+
+
+def _fidelity_type(name: str) -> type:
+    if name.startswith("n_") or name in ("mi_consistent", "mi_inconsistent"):
+        return int
+    if name in SCORES or name in [f"percent_change_talk_{part}" for part in PARTS]:
+        return float
+    return bool if name == "counselling" else str
+
+
+TURN = Column("turn", int, "The turn's place in its conversation, from 0")
+SPEAKER = Column("speaker", str, "The speaker, as the transcript names them")
+ROLE = Column("role", str, "clinician, patient or other")
+START = Column("start", float, "When the turn starts, in seconds")
+END = Column("end", float, "When the turn ends, in seconds")
+TEXT = Column("text", str, "What was said in the turn")
+WORDS = Column("words", int, "Words, counted between spaces")
+TURN_COUNT = Column("turns", int, "Turns")
+
+CONVERSATIONS = _table(
+    "conversations",
+    rows.conversation_rows,
+    Column("source", str, "The file that it came from"),
+    TURN_COUNT,
+    WORDS,
+    Column("seconds", float, "From the transcript's first time to its last"),
+    Column("speakers", int, "Named speakers"),
+    Column("roles_inferred", bool, "Whether any role was inferred from speech"),
+    Column("main_topic", str, "The topic with the most words"),
+    Column("medication_mentions", int, "Rows in the medications table"),
+    *(
+        Column(f"phq9_{item}", str, f"{name}: present, denied, unclear or not_found")
+        for item, name in ITEMS.items()
+    ),
+    *(Column(name, _fidelity_type(name), text) for name, text in FIDELITY_COLUMNS.items()),
+)
+TURNS = _table(
+    "turns",
+    rows.turn_rows,
+    TURN,
+    SPEAKER,
+    ROLE,
+    Column("role_inferred", bool, "Whether the role was inferred from speech"),
+    START,
+    END,
+    TEXT,
+    WORDS,
+    Column("topic", str, "The predicted topic"),
+    Column("topic_confidence", float, "The probability that the topic is right"),
+    Column("code", str, "The predicted MI code"),
+    Column("subcode", str, "The kind of question, reflection or input"),
+    Column("code_confidence", float, "The probability that the code is right"),
+    Column("change_talk_next", float, "The probability that the patient answers with change talk"),
+    Column("columns", str, "The input table's other columns, as a JSON object"),
+)
+TOPICS = _table(
+    "topics",
+    rows.topic_rows,
+    Column("topic", str, "A topic that came up; one that did not has no row"),
+    TURN_COUNT,
+    WORDS,
+    Column("seconds", float, "Time on the topic"),
+    Column("segments", int, "How many times it came up"),
+    Column("first_turn", int, "The turn at which it first came up"),
+)
+MEDICATIONS = _table(
+    "medications",
+    rows.medication_rows,
+    TURN,
+    SPEAKER,
+    ROLE,
+    Column("drug", str, "The drug as it was said; a row is one mention"),
+    Column("ingredient", str, "Its US generic name"),
+    Column("status", str, "Such as taking, starting, stopped, denied, allergy or other_person"),
+    Column("strength", str, "Such as 50 mg"),
+    Column("frequency", str, "How often"),
+    Column("route", str, "How it is taken"),
+    Column("duration", str, "For how long"),
+    Column("form", str, "Such as tablet or inhaler"),
+    Column("dose_amount", str, "How much at a time, such as two puffs"),
+    Column("intake_time", str, "Such as before meals"),
+    Column("necessity", str, "Whether it is taken only as needed"),
+    Column("dispense_amount", str, "How much is supplied"),
+    Column("refill", str, "Refills"),
+    Column("rxcui", str, "Its RxNorm identifier, if the pipeline was given RxNorm"),
+    Column("cue", str, "The words that gave the status"),
+)
+PHQ9_EVIDENCE = _table(
+    "phq9_evidence",
+    rows.evidence_rows,
+    Column("item", str, f"The PHQ-9 item: {', '.join(ITEMS)}"),
+    Column("status", str, "What this row's evidence says: present, denied or unclear"),
+    Column("item_status", str, "What all of the item's evidence says; present outweighs denied"),
+    TURN,
+    SPEAKER,
+    Column("cue", str, "The words that are the evidence"),
+    TEXT,
+    Column("question_turn", int, "The turn of the question that it answers"),
+    Column("question", str, "That question"),
+)
+SUMMARY = _table(
+    "summary",
+    rows.summary_rows,
+    Column("line", int, "The line's place in the summary, from 0"),
+    Column("section", str, "The heading that it stands under"),
+    Column("text", str, "The line"),
+    Column("turns", str, "The turns that it cites, with spaces between"),
+)
+TABLES = (CONVERSATIONS, TURNS, TOPICS, MEDICATIONS, PHQ9_EVIDENCE, SUMMARY)
+
+# A conversation's page fills in the reviewed columns, and the reviewer downloads the table.
+CORRECTIONS = _table(
+    "corrections",
+    rows.correction_rows,
+    TURN,
+    SPEAKER,
+    ROLE,
+    START,
+    END,
+    TEXT,
+    Column("predicted_topic", str, "The pipeline's topic"),
+    Column("reviewed_topic", str, "The topic that a person confirmed or chose; otherwise empty"),
+    Column("predicted_code", str, "The pipeline's code"),
+    Column("reviewed_code", str, "The code that a person confirmed or chose; otherwise empty"),
+)
+
+# These two are about a whole run.
+FAILURES = (
+    Column("source", str, "The file that could not be read, or not all of it"),
+    Column("line", int, "Where in the file"),
+    Column("cause", str, "What was wrong"),
+)
+TRANSITIONS = (
+    Column("given_role", str, "The role in the earlier of two neighbouring turns"),
+    Column("given", str, "The code of the earlier turn"),
+    Column("next_role", str, "The role in the later turn"),
+    Column("next", str, "The code of the later turn"),
+    Column("count", int, "How often this pair occurs, over all conversations"),
+    Column("probability", float, "The pair's share of all that follows the given code"),
+    Column("expected", float, "The count if, for these two roles, the codes were independent"),
+    Column("odds_ratio", float, "The odds of next after given, over those after other codes"),
+    Column("odds_ratio_low", float, "The lower end of its 95% interval"),
+    Column("odds_ratio_high", float, "The upper end of its 95% interval"),
+    Column("yules_q", float, "Yule's Q, from -1 to 1"),
+)
+
+
+def other_columns(names: Iterable[str]) -> tuple[Column, ...]:
+    """Where an input table's own columns go in the turns table, in place of `columns`."""
+    taken = set(TURNS.header)
+    columns = []
+    for name in names:
+        free = name
+        while free.lower() in taken:
+            free = f"input_{free}"
+        taken.add(free.lower())
+        columns.append(Column(free, str, f"The input's column {name}"))
+    return tuple(columns)

@@ -1,0 +1,100 @@
+import html
+import json
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from spacy.tokens import DocBin
+
+import talkturn
+from talkturn.report.frames import to_frames
+from talkturn.report.highlights import Mark, highlight
+from talkturn.report.notebook import show_docs_in_notebook
+from talkturn.report.records import read_records, to_json, to_record
+from talkturn.report.tables import TABLES
+from talkturn.report.terminal import TerminalView
+from talkturn.transcript import set_column
+
+
+def test_what_no_component_gave_is_null():
+    record = json.loads(to_json(to_record(talkturn.blank()("Doctor: Hello."))))
+    assert [record[name] for name in ("phq9", "summary", "mi")] == [None] * 3
+    known = {name: value for name, value in record["turns"][0].items() if value}
+    assert known == {"speaker": "Doctor", "role": "clinician", "text": "Hello."}
+    assert record["turns"][0]["medications"] is record["turns"][0]["change_talk_next"] is None
+
+
+def test_a_saved_doc_gives_the_same_record(make_visit):
+    doc = make_visit()
+    saved = DocBin(docs=[doc], store_user_data=True).to_bytes()
+    (again,) = DocBin().from_bytes(saved).get_docs(doc.vocab)
+    assert to_json(to_record(again)) == to_json(to_record(doc))
+
+
+def test_other_json_is_not_read_as_results(tmp_path):
+    (tmp_path / "results.jsonl").write_text('{"format": 1}\n{"text": "hello"}\n')
+    with pytest.raises(talkturn.InputError, match="line 2"):
+        list(read_records(tmp_path))
+
+
+def test_values_have_their_declared_types(make_visit):
+    record = to_record(make_visit())
+    for table in TABLES:
+        rows = list(table.rows(record))
+        assert rows
+        for row in rows:
+            for column, value in zip(table.columns, row, strict=True):
+                assert value is None or type(value) is column.type, column.name
+
+
+def test_frames(make_visit):
+    pytest.importorskip("pandas")
+    doc = make_visit()
+    set_column(doc, "columns", [{"site": "north", "Code": "Q"}] * 6)
+    frames = to_frames([doc, talkturn.blank()("Doctor: Hello.")])
+    conversations, turns = frames["conversations"], frames["turns"]
+    assert conversations["conversation_id"].tolist() == ["visit", "1"]
+    assert conversations.loc[0, ["turns", "seconds", "phq9_sleep"]].tolist() == [6, 60, "present"]
+    assert conversations.loc[1, ["seconds", "medication_mentions", "phq9_sleep"]].isna().all()
+    assert turns.loc[0, ["code", "input_Code", "site"]].tolist() == ["question", "Q", "north"]
+    assert frames["medications"].loc[0, ["turn", "ingredient"]].tolist() == [1, "sertraline"]
+    assert frames["phq9_evidence"].loc[0, "question"] == "How are you sleeping?"
+    assert all(frame.empty for frame in to_frames([]).values())
+
+
+def test_the_terminal_view(make_visit):
+    lines = TerminalView(width=60).render(to_record(make_visit())).splitlines()
+    assert lines[2].startswith("! Thoughts of death or self-harm: present")
+    assert max(map(len, lines)) <= 70
+    text = " ".join(" ".join(lines).split())
+    assert "Patient: I want to stop drinking. [change]" in text
+    assert "taking sertraline (Zoloft) 50 mg, daily (turn 1)" in text
+
+
+def test_text_cannot_steer_the_terminal(make_visit):
+    controls = "\x1b[2J\x07\x9b\r\x08\u202e"
+    text = TerminalView().render(to_record(make_visit(controls, suffix=controls)))
+    assert text.replace("\n", "").isprintable()
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(st.text("a<&\"' ", min_size=9), st.lists(st.sets(st.integers(0, 9), min_size=2, max_size=2)))
+def test_highlights_cover_their_marks_and_keep_the_text(text, ranges):
+    marks = [Mark(*sorted(ends), "drug", "<note>") for ends in ranges]
+    pieces = [html.unescape(piece) for piece in re.split("<[^>]*>", str(highlight(text, marks)))]
+    assert "".join(pieces) == text
+    drawn = [bool(place % 2) for place, piece in enumerate(pieces) for _ in piece]
+    assert drawn == [any(m.start <= at < m.end for m in marks) for at in range(len(text))]
+
+
+def test_ipython_shows_a_doc_as_its_page(make_visit, monkeypatch):
+    ipython = pytest.importorskip("IPython")
+    from IPython.core.formatters import DisplayFormatter
+
+    shell = type("Shell", (), {"display_formatter": DisplayFormatter()})
+    monkeypatch.setattr(ipython, "get_ipython", lambda: shell)
+    show_docs_in_notebook()
+    doc = make_visit()
+    assert "Zoloft" in shell.display_formatter.format(doc)[0]["text/html"]
+    assert "text/html" not in shell.display_formatter.format(type(doc)(doc.vocab, ["Hi"]))[0]
