@@ -1,0 +1,1 @@
+"""Analysing any number of conversations: in parallel, in flat memory, and resumably."""
