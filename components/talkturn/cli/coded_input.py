@@ -106,10 +106,16 @@ def note(text: str) -> None:
 
 
 def report_unknown_codes(conversations: Iterable[CodedConversation], codebook: Codebook) -> None:
-    counts = Counter(code for each in conversations for code in each.codes if code)
-    unknown = [(code, n) for code, n in counts.most_common() if not codebook.find(code)]
+    unknown = Counter(
+        code
+        for each in conversations
+        for code, known in zip(each.codes, codebook.find_all(each.codes, each.roles), strict=True)
+        if code and not known
+    ).most_common()
     if unknown:
         # A long value is speech in the wrong column, which stays out of messages.
         named = [f"{code} ({n})" for code, n in unknown if len(code.split()) <= 3][:20]
         more = [f"{len(unknown) - len(named)} more"] * (len(named) < len(unknown))
-        note(f"Not in the codebook '{codebook.name}': {', '.join(named + more)}")
+        note(
+            f"Not in the codebook '{codebook.name}', or not for the speaker's role: {', '.join(named + more)}"
+        )

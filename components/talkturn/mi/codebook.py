@@ -24,6 +24,7 @@ GROUPS = CLINICIAN_GROUPS + PATIENT_GROUPS
 UNCODED = "uncoded"  # A scheme's own mark for speech that gets no code.
 CONSISTENT, INCONSISTENT = "consistent", "inconsistent"
 
+_SIDES = {CLINICIAN, PATIENT}
 _DASHES = str.maketrans("–—−", "---")
 
 
@@ -74,9 +75,13 @@ class Codebook:
         like = (behavior for pattern, behavior in self._patterns if pattern.fullmatch(key))
         return self.entries.get(key) or next(like, None) or self.entries.get(key.split(":")[0])
 
-    def find_all(self, codes: Sequence[str | None]) -> list[Behavior | None]:
+    def find_all(
+        self, codes: Sequence[str | None], roles: Sequence[str | None] | None = None
+    ) -> list[Behavior | None]:
+        """A code on the wrong role's turn is unknown: MISC's ST is not sustain talk."""
         found = {code: self.find(code) for code in set(codes)}
-        return [found[code] for code in codes]
+        pairs = zip(map(found.get, codes), roles or [None] * len(codes), strict=True)
+        return [None if each and {each.role, role} == _SIDES else each for each, role in pairs]
 
     def marks(self, mi: str) -> bool:
         """Whether any code is marked so. If none is, a count of them is undefined."""

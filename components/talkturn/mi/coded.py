@@ -54,7 +54,7 @@ class CodedConversation:
         """At the level "code", "subcode" or "group". An unknown code is its own group."""
         if level != "group":
             return self.fine_codes if level == "subcode" else self.codes
-        found = zip(self.codes, codebook.find_all(self.codes), strict=True)
+        found = zip(self.codes, codebook.find_all(self.codes, self.roles), strict=True)
         return [code if each is None else each.role and each.coarse for code, each in found]
 
     def fidelity(

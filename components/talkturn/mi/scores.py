@@ -49,7 +49,7 @@ def score_codes(
     codebook marks no code as consistent.
     """
     codebook = load_codebook(codebook)
-    behaviors = codebook.find_all(fine_codes(codes, subcodes) if subcodes else codes)
+    behaviors = codebook.find_all(fine_codes(codes, subcodes) if subcodes else codes, roles)
     tally = Counter(filter(None, behaviors))
     counts = _count_groups(tally, codebook)
     roles = [

@@ -1,0 +1,88 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import talkturn
+from talkturn import Conversation, TalkturnError, Turn
+from talkturn.mi.forecast_scores import outcomes_of, score_forecasts
+from talkturn.transcript import get_column, set_column
+
+# A later speaker is called Kids, so masking speakers' names would change earlier turns.
+SPEAKERS = ["Doctor", "Patient", "Mother", "Kids", None]
+TEXTS = ["What would you gain by it?", "I want to quit for my kids.", "You must stop.", "", "12"]
+TURNS = st.lists(st.builds(Turn, st.sampled_from(SPEAKERS), st.sampled_from(TEXTS)), max_size=12)
+
+
+def forecasts(nlp, turns, **columns):
+    doc = talkturn.make_doc(nlp, Conversation("visit", turns))
+    for name, values in columns.items():
+        set_column(doc, name, values)
+    return get_column(nlp(doc), "change_talk_next")
+
+
+def test_it_learns_and_is_calibrated(forecaster, make_coded_example):
+    scores = forecaster.evaluate([make_coded_example(forecaster, seed) for seed in range(50, 80)])
+    assert scores["change_talk_auc"] > 0.8
+    assert abs(scores["change_talk_brier"] - 0.15) < 0.05
+
+
+@settings(derandomize=True, max_examples=25, deadline=None)
+@given(turns=TURNS)
+def test_cutting_the_conversation_changes_nothing(forecaster, turns):
+    whole = forecasts(forecaster, turns)
+    assert [value is not None for value in whole] == [turn.speaker == "Doctor" for turn in turns]
+    for end in range(len(turns)):
+        assert forecasts(forecaster, turns[:end]) == whole[:end]
+
+
+def test_earlier_turns_count(forecaster):
+    answers = ["I want to quit for my kids.", "It relaxes me and I like it."]
+    last = {forecasts(forecaster, [Turn("Patient", a), Turn("Doctor", "Why?")])[1] for a in answers}
+    assert len(last) == 2
+
+
+def test_codes_are_not_read(forecaster):
+    turns = [Turn("Patient", "Well."), Turn("Doctor", "Why?")]
+    assert forecasts(forecaster, turns, code=["change", "question"]) == forecasts(forecaster, turns)
+
+
+def test_roles_inferred_from_later_turns_do_not_leak(forecaster):
+    turns = [Turn("B", TEXTS[1]), Turn("C", TEXTS[2]), Turn("A", TEXTS[0])]
+    guesses = (["patient", "other", "clinician"], ["clinician", "patient", "clinician"])
+    found = [
+        forecasts(forecaster, turns, role=roles, role_inferred=[True] * 3) for roles in guesses
+    ]
+    assert found[0][2] == found[1][2] is not None
+
+
+def test_from_codes_in_any_scheme(forecaster):
+    forecast = forecaster.get_pipe("talkturn_outcome").forecast_from_codes
+    ours = forecast(["question", "change", "therapist_input", "sustain", "question"])
+    assert ours[0] > 0.6 > 0.4 > ours[2] and ours[1] is None
+    assert forecast(["question", "change", "therapist_input"]) == ours[:3]
+    assert forecast(["OQ", "R+", "GI", "D-", "CQ"], codebook="misc") == pytest.approx(
+        ours, abs=0.01
+    )
+    assert forecast([]) == []
+
+
+def test_the_outcome_is_the_patients_next_turn():
+    doc = talkturn.blank()("D: a\nD: b\nMother: c\nP: d\nD: e\nP: f\nD: g\nP: h\nD: i")
+    set_column(doc, "code", [None, None, None, "change", None, None, None, "sustain", None])
+    known = {turn: value for turn, value in enumerate(outcomes_of(doc)) if not np.isnan(value)}
+    assert known == {0: 1, 1: 1, 6: 0}
+
+
+def test_scores_worked_out_on_paper():
+    scores = score_forecasts([1, 0, 1, 0, np.nan, 1], [0.75, 0.75, 0.75, 0.25, 0.5, None])
+    assert scores == pytest.approx({"auc": 0.75, "brier": 0.1875, "calibration_error": 0.125})
+    assert score_forecasts([], [])["auc"] is None
+
+
+def test_one_conversation_is_too_few_to_learn_from(make_coded_example):
+    nlp = talkturn.blank()
+    nlp.add_pipe("talkturn_featurizer")
+    nlp.add_pipe("talkturn_outcome")
+    with pytest.raises(TalkturnError, match="two coded conversations"):
+        nlp.initialize(lambda: [make_coded_example(nlp, 0)])
