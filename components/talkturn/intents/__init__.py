@@ -1,0 +1,1 @@
+"""Finding what unlabelled messages ask for, and routing new ones (Davoudi et al. 2022)."""

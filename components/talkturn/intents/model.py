@@ -1,0 +1,73 @@
+"""All that routing needs. This is what a pipeline saves, and it holds no message."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from talkturn.errors import TalkturnError
+from talkturn.intents.cleaning import Cleaner
+from talkturn.intents.pretrained import Pretrained
+from talkturn.intents.results import Message
+from talkturn.intents.router import Router, no_intent
+from talkturn.intents.space import Space
+
+CHUNK = 500
+_BETWEEN_REQUESTS = re.compile(r"(?<=[.?!;]) |,? (?:and also|also,|and (?=(?:can|could) ))")
+_FEWEST_WORDS, _MOST_PARTS, _SURE = 4, 6, 0.6
+
+
+@dataclass
+class IntentModel:
+    cleaner: Cleaner
+    masking: str
+    space: Space
+    router: Router
+
+    def route(
+        self, messages: Sequence[Message], pretrained: Pretrained, *, floor: float | None = None
+    ) -> list[dict[str, Any]]:
+        """A result for each message, which depends on that message alone."""
+        mask = pretrained.masker(self.masking)
+        cleaned = [self.cleaner.clean(message.text) for message in messages]
+        results = [no_intent(removed=removed) for _, removed in cleaned]
+        wholes = [(row, mask(text)) for row, (text, removed) in enumerate(cleaned) if not removed]
+        parts = [(row, part) for row, text in wholes for part in _requests(text)]
+
+        def route_each(texts: list[tuple[int, str]]) -> Iterator[tuple[int, dict[str, Any]]]:
+            for first in range(0, len(texts), CHUNK):
+                rows, chunk = zip(*texts[first : first + CHUNK], strict=True)
+                observed = pretrained.observe(chunk)
+                if not self.space.fits(observed):
+                    raise TalkturnError("These intents were found with another encoder or vectors.")
+                roles = [messages[row].role for row in rows]
+                found = self.router.route(self.space.embed(observed), roles, floor=floor)
+                yield from zip(rows, found, strict=True)
+
+        for row, result in route_each(wholes):
+            results[row] = result
+        for row, part in route_each(parts):
+            is_new = part["intent"] not in (results[row]["intent"], *results[row]["secondary"])
+            if is_new and (part["confidence"] or 0) >= _SURE:
+                results[row]["secondary"].append(part["intent"])
+        return results
+
+    def get_state(self) -> dict[str, Any]:
+        return {
+            "cleaner": {"automatic": self.cleaner.automatic, "prefixes": self.cleaner.prefixes},
+            "masking": self.masking,
+            "space": vars(self.space),
+            "router": vars(self.router),
+        }
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        cleaner, space = Cleaner(**state["cleaner"]), Space(**state["space"])
+        return cls(cleaner, state["masking"], space, Router(**state["router"]))
+
+
+def _requests(text: str) -> list[str]:
+    """The sentences of a message that may ask for several things."""
+    parts = [part.rstrip(" .!?;") for part in _BETWEEN_REQUESTS.split(text)]
+    parts = [part for part in parts if len(part.split()) >= _FEWEST_WORDS]
+    return parts[:_MOST_PARTS] if len(parts) > 1 else []

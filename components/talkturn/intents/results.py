@@ -1,0 +1,54 @@
+"""What goes into discovery, and what comes out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+# It is told what is being done, how much is done, and how much there is.
+Progress = Callable[[str, int, int], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """`label` is an intent that a person gave it. `line` and other `columns` come from a table."""
+
+    text: str
+    role: str | None = None
+    label: str | None = None
+    line: int | None = None
+    columns: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
+class Cluster:
+    """`exemplars` are its most typical messages. `key` changes if its members do."""
+
+    id: int
+    role: str | None
+    name: str
+    terms: list[str]
+    exemplars: list[str]
+    key: str
+    size: int = 0
+
+
+@dataclass
+class Discovery:
+    """`results` and `cleaned` have an item for each message; `cleaned` is "" for one removed.
+
+    `vectors` has a row for each message in `sample`, the distinct ones that were clustered.
+    """
+
+    messages: list[Message]
+    cleaned: list[str]
+    results: list[dict[str, Any]]
+    clusters: list[Cluster]
+    sample: list[int]
+    vectors: np.ndarray
+    method: str
+
+
+def no_progress(stage: str, done: int, total: int) -> None:
+    pass

@@ -1,0 +1,101 @@
+"""Reading an export of messages, and the table in which a user has renamed the clusters."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from talkturn.errors import InputError
+from talkturn.intents.results import Cluster, Message
+from talkturn.readers import column_names, read_table
+from talkturn.readers.table import Row, Table
+from talkturn.transcript import CLINICIAN, PATIENT, role_of
+
+TEXT = (*column_names.TEXT, "question", "query")
+ROLE = (*column_names.ROLE, "direction", *column_names.SPEAKER)
+# As a clinic sees its messages.
+DIRECTIONS = {
+    **dict.fromkeys(("inbound", "incoming", "in", "received"), PATIENT),
+    **dict.fromkeys(("outbound", "outgoing", "out", "sent", "provider", "staff"), CLINICIAN),
+}
+
+
+def read_messages(
+    source: Any,
+    *,
+    text_column: str | None = None,
+    role_column: str | None = None,
+    label_column: str | None = None,
+    sheet: str | None = None,
+    roles: bool = True,
+) -> list[Message]:
+    """A message for each row of a file or DataFrame. Without `roles`, none has a role."""
+    expect = [text_column, role_column, label_column, *TEXT, "direction"]
+    table = read_table(source, expect=expect, sheet=sheet)
+    text = table.require(TEXT, text_column, option="--text-column")
+    role = table.find(ROLE, role_column) if roles else None
+    label = table.find((), label_column)
+    messages = []
+    for line, cells in _rows(table):
+        given = cells[label] or None if label else None
+        sender = _role(cells[role]) if role else None
+        messages.append(Message(cells.pop(text), sender, given, line, cells))
+    if not messages:
+        raise InputError(table.source, "the table has a header but no messages")
+    with_role = sum(message.role is not None for message in messages)
+    if role and role_column and not with_role:
+        cause = f"'{role}' holds no role, such as patient, provider, inbound or outbound"
+        raise InputError(table.source, cause)
+    if not role_column and 0 < with_role < len(messages) / 2:
+        return [replace(message, role=None) for message in messages]  # It is a column of names.
+    return messages
+
+
+def _role(cell: str) -> str | None:
+    return DIRECTIONS.get(cell.lower()) or role_of(cell)
+
+
+def _rows(table: Table) -> Iterator[Row]:
+    """With one column, a cell written as "" is an empty message. A blank line is not."""
+    if len(table.columns) > 1 or table.sheet:
+        return iter(table)
+    empty = [Row(line, {table.columns[0]: ""}) for line, cells in table.body() if cells == [""]]
+    return iter(sorted([*table, *empty], key=lambda row: row.line))
+
+
+@dataclass(frozen=True)
+class Renaming:
+    """An edited clusters.csv."""
+
+    source: str
+    names: dict[int, str]
+    keys: dict[int, str]
+    counts: int | dict[str, int]
+
+    def check(self, clusters: Sequence[Cluster]) -> None:
+        """A name must never land on a cluster other than the one it was written for."""
+        if not self.keys.items() <= {cluster.id: cluster.key for cluster in clusters}.items():
+            cause = (
+                "these names are for other clusters. Keep every row of the table, and give the "
+                "messages, pipeline and options of the run that wrote it"
+            )
+            raise InputError(self.source, cause)
+
+
+def read_renaming(source: Any) -> Renaming:
+    table = read_table(source, expect=["cluster", "name", "key"])
+    cluster, name, key, role = (
+        table.find((), wanted) for wanted in ("cluster", "name", "key", "role")
+    )
+    assert cluster and name and key and role  # `find` raises if a chosen column is missing.
+    names: dict[int, str] = {}
+    keys, roles = {}, Counter[str]()
+    for line, cells in table:
+        if not cells[cluster].isdecimal() or int(cells[cluster]) in names:
+            raise InputError(table.source, "each row needs a cluster number of its own", line)
+        names[int(cells[cluster])], keys[int(cells[cluster])] = cells[name], cells[key]
+        roles[cells[role]] += 1
+    if not names:
+        raise InputError(table.source, "the table has a header but no clusters")
+    counts = len(names) if set(roles) == {""} else {role: n for role, n in roles.items() if role}
+    return Renaming(table.source, names, keys, counts)
