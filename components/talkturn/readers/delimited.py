@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from talkturn.errors import InputError
+from talkturn.formulas import unescape_formula
 from talkturn.readers import limits
 from talkturn.readers.files import encoding_of, open_text
 from talkturn.readers.table import (
@@ -49,7 +50,7 @@ def _grid(
         line = 1
         try:
             for cells in reader:
-                yield line, [cell.strip() for cell in cells]
+                yield line, [unescape_formula(cell.strip()) for cell in cells]
                 line = reader.line_num + 1
         except csv.Error as error:
             if strict:

@@ -23,11 +23,11 @@ class Input:
 
 
 def find_inputs(paths: StrPath | Iterable[StrPath], *, skip: Iterable[StrPath] = ()) -> list[Input]:
-    """The files given, and those of known formats in the folders, less the folders in `skip`.
+    """The files given, and those of known formats in the folders, less what is in `skip`.
 
     A name is the path within its folder, less the suffix, and grows where two would be the same.
     """
-    skipped = {Path(folder).resolve() for folder in skip}
+    skipped = {Path(os.path.realpath(path)) for path in skip}
     inputs: dict[str, Input] = {}
     for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
         found = [Input(path.stem, (path,))]
@@ -53,7 +53,8 @@ def _walk(root: Path, skipped: set[Path]) -> Iterator[Input]:
         ]
         for name in sorted(files):
             path = Path(folder, name)
-            if not name.startswith(SYSTEM_PREFIXES) and path.suffix.lower() in SUFFIXES:
+            is_input = not name.startswith(SYSTEM_PREFIXES) and path.suffix.lower() in SUFFIXES
+            if is_input and not (skipped and Path(os.path.realpath(path)) in skipped):
                 yield Input(path.relative_to(root).with_suffix("").as_posix(), (path,))
     for fault in faults:
         path = Path(fault.filename)

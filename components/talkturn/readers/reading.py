@@ -33,7 +33,7 @@ def read_all(
 ) -> Iterator[Conversation | InputError]:
     """As `read`, but a bad file gives its error in its place, and the next file is read.
 
-    No two conversations have the same id. `skip` names folders to leave out, such as the output.
+    No two conversations have the same id. `skip` names files and folders to leave out of a folder.
     """
     options = options or ReadOptions()
     roles, unused = _roles_by_speaker(options.roles), {name.casefold() for name in options.roles}

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from talkturn.formulas import unescape_formula
 from talkturn.readers import limits
 from talkturn.readers.files import office_errors, read_archive
 from talkturn.readers.table import GridRow, Table, cell_text, table_from_grid
@@ -34,9 +35,8 @@ def _grid(path: Path, sheet: Any) -> Iterator[GridRow]:
     sheet.reset_dimensions()  # Some writers declare too few rows, which would then be lost.
     with office_errors(path):
         for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
-            cells = [cell_text(value) for value in values]
-            cells = [
-                unescape(cell).replace("\r\n", "\n") if "_x" in cell else cell for cell in cells
-            ]
+            cells = [unescape_formula(cell_text(value)) for value in values]
+            # Excel writes a carriage return, among others, as _x000D_.
+            cells = [unescape(c).replace("\r\n", "\n").strip() if "_x" in c else c for c in cells]
             # A sheet has no separators to go astray, so a cell past the header is only unnamed.
             yield line, cells + [""] * (SPARE_COLUMNS if any(cells) else 0)

@@ -1,0 +1,1 @@
+"""Inferring whether a speaker is the clinician, the patient or someone else."""
