@@ -90,6 +90,14 @@ def test_review_from_the_keyboard(open_page, make_visit):
     assert reviewed(page) == [changed] * 2 + [untouched] * 3 + [("Alcohol", "sustain")]
 
 
+def test_a_review_of_topics_confirms_no_code(open_page, make_visit):
+    page = open_page(conversation_page(make_visit()))
+    press(page, "r")
+    page.select_option("#scope", "topic")
+    press(page, "Enter")
+    assert [labels for labels in reviewed(page) if any(labels)] == [("Sleep", "")]
+
+
 def test_the_download_is_the_table_that_python_would_write(open_page, make_visit, tmp_path):
     doc = make_visit("=visit", suffix=' "so",\n- é; =1')
     page = open_page(conversation_page(doc))

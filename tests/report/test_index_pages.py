@@ -39,7 +39,10 @@ def test_sorting_filtering_and_totals(open_page, make_visit):
     page.select_option("#touched", "no")
     assert listed(page) == ["<b>"]
     assert cells(page, "#failures") == [["<i>.csv", "3", "no text column"]]
-    assert cells(page, "#transitions") == [["question", "", "46"], ["reflection", "23", ""]]
+    assert cells(page, "#transitions") == [
+        ["question", "", "46 100%"],
+        ["reflection", "23 100%", ""],
+    ]
     assert cells(page, "#topics")[0][2:] == ["7:40", "207", "3 (100%)"]
 
 
@@ -60,7 +63,7 @@ def test_the_evaluation_page(open_page, make_visit, tmp_path):
     examples = [Example(predicted, coded), (predicted, coded)]
     write_evaluation_page(path, examples, fields=["topic"], figures={"kappa": 0.5})
     page = open_page(path)
-    assert cells(page, ".heat") == [["Sleep", "4", "2"], ["Depression", "", "2"]]
+    assert cells(page, ".heat") == [["Sleep", "4 67%", "2 33%"], ["Depression", "", "2 100%"]]
     assert page.locator(".comparison").count() == 2
     assert "75% agree" in page.inner_text(".comparison")
     assert "Zoloft" not in path.read_text(encoding="utf-8")

@@ -105,6 +105,7 @@ class Overview:
             styles=["index.css"],
             scripts=["index.js"],
             listed=self.listed,
+            limit=MAX_LISTED,
             totals=self.totals,
             topics=topics,
             measure=measure,

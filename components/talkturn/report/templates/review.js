@@ -1,7 +1,9 @@
 // Going through the least certain turns from the keyboard.
 const reviewBar = one("#review-bar");
-const fieldsOf = (turn) => FIELDS.filter((field) => turn[`predicted_${field}`] !== null);
-const certainty = (turn) => Math.min(...FIELDS.map((f) => DATA.confidence[f][turn.turn] ?? 1));
+const scope = one("#scope");
+const fieldsOf = (turn) =>
+  (scope.value ? [scope.value] : FIELDS).filter((field) => turn[`predicted_${field}`] !== null);
+const certainty = (turn) => Math.min(...fieldsOf(turn).map((f) => DATA.confidence[f][turn.turn] ?? 1));
 const isDone = (turn) => fieldsOf(turn).every((field) => turn[`reviewed_${field}`] !== null);
 let queue = [];
 let place = -1;
@@ -42,7 +44,7 @@ function startReview() {
   queue = turns.filter((turn) => !turn.node.hidden && fieldsOf(turn).length);
   queue.sort((a, b) => certainty(a) - certainty(b));
   place = -1;
-  reviewBar.hidden = !queue.length;
+  reviewBar.hidden = false;
   document.activeElement.blur();
   advance();
   if (place < 0) moveTo(0);
@@ -64,7 +66,7 @@ function confirmTurn() {
 }
 
 function clearTurn() {
-  setLabels(FIELDS.map((field) => [current, field, null]));
+  setLabels(fieldsOf(current).map((field) => [current, field, null]));
   drawProgress();
 }
 
@@ -83,11 +85,16 @@ const REVIEW_KEYS = {
 };
 const PAGE_KEYS = { r: startReview, "/": () => one("#search").focus() };
 
+function reviewAction(key) {
+  const inReview = !reviewBar.hidden && (current?.node.hidden === false || key === "Escape");
+  return inReview ? REVIEW_KEYS[key] : undefined;
+}
+
 document.addEventListener("keydown", (event) => {
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   const owner = key === "Enter" ? "input, select, button, a" : "input[type=search], select";
   if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest(owner)) return;
-  const action = PAGE_KEYS[key] ?? (reviewBar.hidden ? null : REVIEW_KEYS[key]);
+  const action = PAGE_KEYS[key] ?? reviewAction(key);
   if (!action) return;
   event.preventDefault();
   // A held key must not confirm turns that nobody has read.
@@ -96,7 +103,7 @@ document.addEventListener("keydown", (event) => {
 reviewBar.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   button?.blur();
-  REVIEW_KEYS[button?.dataset.key]?.();
+  reviewAction(button?.dataset.key)?.();
 });
 one("#turns").addEventListener("click", (event) => {
   const chip = event.target.closest("[data-field]");
@@ -105,4 +112,5 @@ one("#turns").addEventListener("click", (event) => {
   edit(chip.dataset.field, [current]);
 });
 one("#review").addEventListener("click", startReview);
+scope.addEventListener("change", startReview);
 for (const button of all("#review, #download")) button.hidden = !turns.some((t) => fieldsOf(t).length);
