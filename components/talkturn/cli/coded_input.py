@@ -116,6 +116,5 @@ def report_unknown_codes(conversations: Iterable[CodedConversation], codebook: C
         # A long value is speech in the wrong column, which stays out of messages.
         named = [f"{code} ({n})" for code, n in unknown if len(code.split()) <= 3][:20]
         more = [f"{len(unknown) - len(named)} more"] * (len(named) < len(unknown))
-        note(
-            f"Not in the codebook '{codebook.name}', or not for the speaker's role: {', '.join(named + more)}"
-        )
+        listed = ", ".join(named + more)
+        note(f"Not in the codebook '{codebook.name}', or not for the speaker's role: {listed}")

@@ -6,11 +6,13 @@ from its own words, and a logistic regression reads their history.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from talkturn.features import TurnFeatures
 from talkturn.features.ngrams import Bags, hash_ngrams
+from talkturn.learning.linear import LinearModel
 from talkturn.mi.codebook import CLINICIAN_GROUPS, Behavior
 from talkturn.mi.history import History
 from talkturn.transcript import CLINICIAN
@@ -20,16 +22,32 @@ PATIENT_SIGNALS = ("change", "sustain")
 INPUT_KINDS = ("information", "advice", "options", "negotiation")
 CODE_SIGNALS = (*PATIENT_SIGNALS, *CLINICIAN_GROUPS, *INPUT_KINDS)
 CATEGORY_SCALE, LENGTH_SCALE = 0.15, 0.3
+BACKCHANNEL_TOKENS = 5
 
 
-def text_inputs(features: TurnFeatures) -> tuple[Bags, np.ndarray]:
-    """N-grams and dense features of each turn alone."""
-    # Masking names would depend on who speaks later.
-    ngrams = hash_ngrams(features.words_of(features.tokens, mask_names=False))
-    categories = CATEGORY_SCALE * np.log1p(features.categories)
-    lengths = LENGTH_SCALE * np.log1p(features.tokens.lengths)
-    # In single precision, a matrix product's rounding depends on how many turns there are.
-    return ngrams, np.column_stack([features.embeddings, categories, lengths]).astype(np.float64)
+class TextInputs(NamedTuple):
+    """What is known of each turn from its own words alone."""
+
+    ngrams: Bags
+    dense: np.ndarray
+    lengths: np.ndarray
+
+    @classmethod
+    def read(cls, features: TurnFeatures) -> Self:
+        # Masking names would depend on who speaks later.
+        ngrams = hash_ngrams(features.words_of(features.tokens, mask_names=False))
+        lengths = features.tokens.lengths
+        counts = [CATEGORY_SCALE * np.log1p(features.categories), LENGTH_SCALE * np.log1p(lengths)]
+        # In single precision, a matrix product's rounding depends on how many turns there are.
+        dense = np.column_stack([features.embeddings, *counts]).astype(np.float64)
+        return cls(ngrams, dense, lengths)
+
+    def signals(self, model: LinearModel) -> np.ndarray:
+        """How far a turn sounds like change talk, like sustain talk, like what brings change talk,
+        like what brings a long answer, and like an open question; and whether it is very short.
+        """
+        scores = model.scores(self.ngrams, self.dense)
+        return np.column_stack([scores, self.lengths <= BACKCHANNEL_TOKENS])
 
 
 def code_signals(codes: Sequence[str | None], behaviors: Sequence[Behavior | None]) -> np.ndarray:
@@ -42,8 +60,12 @@ def code_signals(codes: Sequence[str | None], behaviors: Sequence[Behavior | Non
 
 
 def text_history(signals: np.ndarray, roles: Sequence[str | None], history: History) -> np.ndarray:
-    patient, clinician, position = history.advance(signals, roles)
-    return np.hstack([*patient.swapaxes(0, 1), *clinician.swapaxes(0, 1), position])
+    lasting, passing, is_short = np.hsplit(signals, [3, 5])
+    patient, clinician, position = history.advance(lasting, roles)
+    # After "Mm-hmm", the patient goes on as before.
+    goes_on = is_short * patient[:, 0, :1]
+    means = [*patient[:, :, : len(PATIENT_SIGNALS)].swapaxes(0, 1), *clinician.swapaxes(0, 1)]
+    return np.hstack([*means, passing, goes_on, position])
 
 
 def code_history(signals: np.ndarray, roles: Sequence[str | None], history: History) -> np.ndarray:

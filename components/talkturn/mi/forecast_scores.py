@@ -9,18 +9,22 @@ from talkturn.mi.codebook import best_codebook
 from talkturn.transcript import CLINICIAN, PATIENT, get_column
 
 
+def of_answers(values: Sequence[float], roles: Sequence[str | None]) -> np.ndarray:
+    """On each clinician's turn, the value of the patient's next turn. NaN elsewhere."""
+    found, following = np.full(len(roles), np.nan), np.nan
+    for index in reversed(range(len(roles))):
+        if roles[index] == CLINICIAN:
+            found[index] = following
+        elif roles[index] == PATIENT:
+            following = values[index]
+    return found
+
+
 def outcomes_of(doc: Doc) -> np.ndarray:
     """On a clinician's turn, whether the patient's next is coded change talk. NaN if unknown."""
-    codes = get_column(doc, "code")
-    behaviors = best_codebook(codes).find_all(codes)
-    outcomes, following = np.full(len(codes), np.nan), np.nan
-    for index, role in reversed(list(enumerate(get_column(doc, "role")))):
-        if role == CLINICIAN:
-            outcomes[index] = following
-        elif role == PATIENT:
-            behavior = behaviors[index]
-            following = behavior.group == "change" if behavior else np.nan
-    return outcomes
+    codes, roles = get_column(doc, "code"), get_column(doc, "role")
+    behaviors = best_codebook(codes).find_all(codes, roles)
+    return of_answers([each.group == "change" if each else np.nan for each in behaviors], roles)
 
 
 def score_forecasts(

@@ -15,14 +15,15 @@ from talkturn.features.ngrams import Bags
 from talkturn.learning.linear import LinearModel
 from talkturn.mi.codebook import best_codebook, fine_codes
 from talkturn.mi.forecast import (
+    CODE_SIGNALS,
     PATIENT_SIGNALS,
     Logistic,
+    TextInputs,
     code_history,
     code_signals,
     text_history,
-    text_inputs,
 )
-from talkturn.mi.forecast_scores import outcomes_of
+from talkturn.mi.forecast_scores import of_answers, outcomes_of
 from talkturn.mi.history import History
 from talkturn.transcript import PATIENT, get_column
 
@@ -37,8 +38,7 @@ class Coded:
 
     group: str
     roles: list[str | None]
-    ngrams: Bags
-    dense: np.ndarray
+    text: TextInputs
     outcomes: np.ndarray
     targets: np.ndarray
     # With and without subcodes, as users' tables may lack them.
@@ -47,20 +47,21 @@ class Coded:
     @classmethod
     def read(cls, reference: Doc, features: TurnFeatures, group: str) -> Self:
         codes, roles = get_column(reference, "code"), get_column(reference, "role")
-        codebook = best_codebook(codes)
+        codebook, text = best_codebook(codes), TextInputs.read(features)
         fine = fine_codes(codes, get_column(reference, "subcode"))
         signals = [code_signals(each, codebook.find_all(each)) for each in (codes, fine)]
-        outcomes = outcomes_of(reference)
-        is_talk = np.array([b is not None and b.role == PATIENT for b in codebook.find_all(codes)])
-        talk = np.where(is_talk[:, None], signals[0][:, : len(PATIENT_SIGNALS)], np.nan)
-        targets = np.column_stack([talk, outcomes])
-        return cls(group, roles, *text_inputs(features), outcomes, targets, signals)
+        coded, outcomes = dict(zip(CODE_SIGNALS, signals[1].T, strict=True)), outcomes_of(reference)
+        is_talk = [each is not None and each.role == PATIENT for each in codebook.find_all(codes)]
+        talk = [np.where(is_talk, coded[name], np.nan) for name in PATIENT_SIGNALS]
+        answer_lengths = of_answers(np.log1p(text.lengths).tolist(), roles)
+        targets = np.column_stack([*talk, outcomes, answer_lengths, coded["open_question"]])
+        return cls(group, roles, text, outcomes, targets, signals)
 
 
 def fit_signals(conversations: Sequence[Coded]) -> LinearModel:
-    """From a turn's words: is it change talk, is it sustain talk, and does change talk follow?"""
-    ngrams = Bags.stack([each.ngrams for each in conversations])
-    dense = np.vstack([each.dense for each in conversations])
+    """The model behind `TextInputs.signals`. Each role's turns teach their own signals."""
+    ngrams = Bags.stack([each.text.ngrams for each in conversations])
+    dense = np.vstack([each.text.dense for each in conversations])
     targets = np.vstack([each.targets for each in conversations])
     # A few very long conversations would otherwise be most of the data.
     shares = np.concatenate([np.full(len(c.roles), len(c.roles) ** -0.5) for c in conversations])
@@ -110,9 +111,7 @@ def fit_forecast(
         model = fit_signals([*(conversations[index] for index in seen), *extra])
         for index in held_out:
             each = conversations[index]
-            unseen[index] = text_history(
-                model.scores(each.ngrams, each.dense), each.roles, History()
-            )
+            unseen[index] = text_history(each.text.signals(model), each.roles, History())
     coded = [code_history(s, each.roles, History()) for each in conversations for s in each.signals]
     return (
         fit_signals([*conversations, *extra]),

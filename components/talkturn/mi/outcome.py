@@ -14,7 +14,7 @@ from talkturn.errors import TalkturnError
 from talkturn.features import find_featurizer, turn_features
 from talkturn.learning.linear import LinearModel
 from talkturn.mi.codebook import Codebook, fine_codes, load_codebook
-from talkturn.mi.forecast import Logistic, code_history, code_signals, text_history, text_inputs
+from talkturn.mi.forecast import Logistic, TextInputs, code_history, code_signals, text_history
 from talkturn.mi.forecast_scores import outcomes_of, score_forecasts
 from talkturn.mi.history import History
 from talkturn.transcript import CLINICIAN, PATIENT, get_column, set_column
@@ -60,10 +60,10 @@ class Outcome(ConversationPipe):
 
     def signals(self, doc: Doc) -> np.ndarray:
         """What each turn's own words say about change talk."""
-        model, (ngrams, dense) = self.models.signals, text_inputs(turn_features(doc))
-        if dense.shape[1] != len(model.dense_weights):
+        model, inputs = self.models.signals, TextInputs.read(turn_features(doc))
+        if inputs.dense.shape[1] != len(model.dense_weights):
             raise TalkturnError(f"'{self.name}' was trained with another encoder or other vectors.")
-        return model.scores(ngrams, dense)
+        return inputs.signals(model)
 
     def forecast(
         self, signals: np.ndarray, roles: Sequence[str | None], history: History
