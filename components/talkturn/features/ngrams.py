@@ -33,6 +33,11 @@ class Bags:
     def where(self, keep: np.ndarray) -> "Bags":
         return Bags(self.keys[keep], self.rows[keep], self.count)
 
+    def take(self, rows: np.ndarray) -> "Bags":
+        """Only the rows where the mask `rows` is true, numbered anew."""
+        kept = rows[self.rows]
+        return Bags(self.keys[kept], (rows.cumsum() - 1)[self.rows[kept]], int(rows.sum()))
+
     def sum(self, values: np.ndarray) -> np.ndarray:
         """Add up, for each row, the lines of `values`, which has a line for each key."""
         sums = np.zeros((self.count, values.shape[1]), dtype=np.float32)

@@ -1,6 +1,8 @@
 """Training examples whose two Docs have the same turns."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,7 @@ from spacy.training import Example
 
 from talkturn.transcript import Conversation, Turn, get_column, make_doc, set_column
 
+PUNCTUATION = re.compile(r"[^\w\s'’]")
 Labels = Mapping[str, Sequence[Any]]
 
 
@@ -29,6 +32,15 @@ def conversation_of(doc: Doc) -> Conversation:
     """The Doc's turns, without its annotations."""
     fields = [get_column(doc, name) for name in ("speaker", "text", "start", "end", "role")]
     return Conversation(doc._.id, [Turn(*values) for values in zip(*fields, strict=True)])
+
+
+def stripped_copy(conversation: Conversation) -> Conversation:
+    """The conversation as many speech recognisers write: no capitals and no punctuation."""
+    turns = [
+        replace(turn, text=" ".join(PUNCTUATION.sub(" ", turn.text.lower()).split()))
+        for turn in conversation.turns
+    ]
+    return replace(conversation, turns=turns)
 
 
 def make_example(nlp: Language, reference: Doc) -> Example:

@@ -1,0 +1,1 @@
+"""The topic of each turn, and of the visit (Park et al. 2019)."""
