@@ -9,10 +9,10 @@ from talkturn.features.turn_features import unit_length
 from talkturn.intents.graph import degrees, leading_eigenvectors, neighbour_graph, smoothed_axes
 from talkturn.intents.router import centroids_of
 
-RUNS = 10
-TEMPERATURES = np.geomspace(0.18, 0.06, 20, dtype=np.float32)
+RUNS = 12
+TEMPERATURES = np.geomspace(0.16, 0.05, 20, dtype=np.float32)
 # 0 leaves the clusters' sizes free, and 1 makes them equal.
-EVENNESS = 0.9
+EVENNESS = 0.75
 CANDIDATE_COUNTS = (2, 3, 4, 5, 6, 8, 10, 12, 15, 18, 22, 27, 33, 40, 50, 60, 75, 100)
 SMALLEST_MEAN_SIZE = 4
 

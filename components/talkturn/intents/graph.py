@@ -5,7 +5,7 @@ from scipy.sparse import csr_matrix, diags
 
 from talkturn.features.turn_features import unit_length
 
-NEIGHBOURS, BLOCK_ROWS, PRINCIPAL_AXES = 20, 1_000, 128
+NEIGHBOURS, BLOCK_ROWS, PRINCIPAL_AXES = 15, 1_000, 128
 
 
 def neighbour_graph(vectors: np.ndarray) -> csr_matrix:
