@@ -4,7 +4,11 @@ from talkturn.about import __version__
 from talkturn.errors import InputError, TalkturnError
 from talkturn.language import blank
 from talkturn.loading import load
+from talkturn.readers import read
+from talkturn.report.notebook import show_docs_in_notebook
 from talkturn.transcript import Conversation, Turn, make_doc
+
+show_docs_in_notebook()
 
 __all__ = [
     "Conversation",
@@ -15,4 +19,5 @@ __all__ = [
     "blank",
     "load",
     "make_doc",
+    "read",
 ]

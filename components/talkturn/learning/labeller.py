@@ -1,7 +1,8 @@
 """The component behind the topic tagger and the MI coder: a label for each turn."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -26,12 +27,13 @@ class Lesson:
 
     reference: Doc
     versions: list[TurnInputs]
+    weight: float = 1.0
 
     def samples(self, column: str, labels: list[str]) -> list[Sample]:
         index = {label: number for number, label in enumerate(labels)}
         gold = get_column(self.reference, column)
         targets = np.array([index.get(label, UNLABELLED) for label in gold])
-        weights = (1.0, STRIPPED_WEIGHT)
+        weights = (self.weight, self.weight * STRIPPED_WEIGHT)
         return [Sample(v, targets, w) for v, w in zip(self.versions, weights, strict=False)]
 
 
@@ -83,16 +85,29 @@ class TurnLabeller(ConversationPipe):
         nlp: Language | None = None,
         folds: int = 3,
         stripped_every: int = 1,
+        extra: Any = None,
+        extra_weight: float = 1.0,
     ) -> None:
         """Fit on the examples' gold column, and calibrate on `folds` folds of conversations.
 
         One conversation in `stripped_every` is also learned without capitals or punctuation, as
-        speech recognisers write. 0 turns that off.
+        speech recognisers write; 0 turns that off. `extra` is a corpus reader whose examples
+        train but, being unlike real talk, are never held out to calibrate on.
         """
+        if nlp is None:
+            raise TalkturnError(f"Fit '{self.name}' through nlp.initialize().")
+        lessons = self._lessons(nlp, get_examples(), stripped_every)
+        if not lessons:
+            raise TalkturnError(f"No training turn has a '{self.column}' for '{self.name}'.")
+        extras = self._lessons(nlp, extra(nlp), 0) if extra else []
+        self.fit(lessons, [replace(lesson, weight=extra_weight) for lesson in extras], folds)
+
+    def _lessons(
+        self, nlp: Language, examples: Iterable[Example], stripped_every: int
+    ) -> list[Lesson]:
         featurizer = find_featurizer(nlp)
-        assert nlp is not None
         lessons: list[Lesson] = []
-        for example in get_examples():
+        for example in examples:
             if any(label is not None for label in get_column(example.reference, self.column)):
                 versions = [conversation_of(example.reference)]
                 if stripped_every and len(lessons) % stripped_every == 0:
@@ -100,26 +115,24 @@ class TurnLabeller(ConversationPipe):
                 docs = [make_doc(nlp, version) for version in versions]
                 inputs = [self.inputs(doc, featurizer.featurize(doc)) for doc in docs]
                 lessons.append(Lesson(example.reference, inputs))
-        if not lessons:
-            raise TalkturnError(f"No training turn has a '{self.column}' for '{self.name}'.")
-        self.fit(lessons, folds)
+        return lessons
 
-    def fit(self, lessons: list[Lesson], folds: int) -> None:
-        labels = labels_in(lessons, self.column)
-        samples = [lesson.samples(self.column, labels) for lesson in lessons]
+    def fit(self, lessons: list[Lesson], extras: list[Lesson], folds: int) -> None:
+        labels = labels_in([*lessons, *extras], self.column)
 
-        def fit_on(chosen: Sequence[bool], *, fold: bool) -> LabelModel:
-            used = [s for each, use in zip(samples, chosen, strict=True) if use for s in each]
+        def fit_on(chosen: Iterable[Lesson], *, fold: bool) -> LabelModel:
+            used = [s for each in (*chosen, *extras) for s in each.samples(self.column, labels)]
             return LabelModel.fit(self.classifier, used, labels, balance=self.balance, fold=fold)
 
-        self.model, self.held_out = fit_on([True] * len(lessons), fold=False), []
+        self.model, self.held_out = fit_on(lessons, fold=False), []
         groups = [lesson.reference._.source or str(n) for n, lesson in enumerate(lessons)]
         if min(folds, len(set(groups))) < 2:
             return
-        fold_of = assign_folds(groups, [len(each[0].targets) for each in samples], folds)
-        models = {fold: fit_on(fold_of != fold, fold=True) for fold in set(fold_of)}
-        scores = [models[f].scores(s[0].inputs) for f, s in zip(fold_of, samples, strict=True)]
-        targets = np.concatenate([each[0].targets for each in samples])
+        written = [lesson.samples(self.column, labels)[0] for lesson in lessons]
+        fold_of = assign_folds(groups, [(s.targets != UNLABELLED).sum() for s in written], folds)
+        models = {f: fit_on(compress(lessons, fold_of != f), fold=True) for f in set(fold_of)}
+        scores = [models[f].scores(s.inputs) for f, s in zip(fold_of, written, strict=True)]
+        targets = np.concatenate([sample.targets for sample in written])
         self.model = self.model.calibrated(np.vstack(scores), targets)
         for lesson, rows in zip(lessons, scores, strict=True):
             self.held_out.append((lesson.reference, self.model.to_probs(rows)))

@@ -61,8 +61,9 @@ class MiCoder(TurnLabeller):
             subcodes, _ = model.best(model.probs(inputs))
         set_column(doc, "subcode", subcodes)
 
-    def fit(self, lessons: list[Lesson], folds: int) -> None:
-        super().fit(lessons, folds)
+    def fit(self, lessons: list[Lesson], extras: list[Lesson], folds: int) -> None:
+        super().fit(lessons, extras, folds)
+        lessons = [*lessons, *extras]
         self.subcode_model = None
         if labels := labels_in(lessons, "subcode"):
             samples = [

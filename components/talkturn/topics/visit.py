@@ -20,9 +20,8 @@ def find_segments(topics: Sequence[str | None]) -> list[dict[str, Any]]:
 
 def turn_seconds(starts: list[float | None], ends: list[float | None]) -> list[float | None]:
     """A turn with no end time lasts until the next one starts."""
-    stops = [
-        starts[i + 1] if end is None and i + 1 < len(ends) else end for i, end in enumerate(ends)
-    ]
+    pairs = zip(ends, [*starts[1:], None], strict=False)
+    stops = [next_start if end is None else end for end, next_start in pairs]
     return [
         None if start is None or stop is None or stop < start else stop - start
         for start, stop in zip(starts, stops, strict=True)
