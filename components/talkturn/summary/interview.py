@@ -1,0 +1,70 @@
+"""The `phq9` focus: the pruned interview in about eight lines (Manas et al. 2021)."""
+
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+from spacy.tokens import Doc
+
+from talkturn.phq9 import ITEMS, word_semantic_scores
+from talkturn.summary.evidence import SUICIDE, SUICIDE_SECTION, holders_of_findings
+from talkturn.summary.quality import linguistic_quality
+from talkturn.summary.selection import Appraisal
+from talkturn.summary.statements import Statement
+from talkturn.summary.word_table import WordTable
+from talkturn.summary.wordgraph import importance, slice_numbers
+
+LINES = 8
+OTHER_SECTION = "Context"
+# The best statement is worth 1, so evidence comes before all else.
+FINDING_WEIGHTS = {"present": 12.0, "unclear": 6.0, "denied": 3.0}
+# The paper takes one path from each slice. Here a slice is a fact, so the lines spread out.
+SLICE_WEIGHT = 0.2
+WORD_PRICE = 0.008
+
+
+def semantic_scores(doc: Doc) -> dict[str, float]:
+    """The word semantic score of each word of the Doc, in lower case."""
+    keys, firsts = np.unique(doc.to_array("LOWER"), return_index=True)
+    scores = word_semantic_scores(doc)[firsts].tolist()
+    return dict(zip((doc.vocab.strings[key] for key in keys.tolist()), scores, strict=True))
+
+
+def pruned_statements(doc: Doc, statements: Sequence[Statement]) -> list[Statement]:
+    """The exchanges that pruning kept, and any other that holds evidence."""
+    turns = set(doc._.pruned)
+    kept = {s.exchange for s in statements if s.turn in turns or s.findings}
+    return [statement for statement in statements if statement.exchange in kept]
+
+
+def appraise_interview(
+    doc: Doc, statements: Sequence[Statement], table: WordTable, salience: np.ndarray
+) -> Appraisal:
+    """A statement is worth I * Q / |W|, as a path is in the paper, times its salience."""
+    exchanges = np.array([statement.exchange for statement in statements])
+    informativeness = table.row_sums(importance(table, exchanges) * table.content)
+    scores = semantic_scores(doc)
+    quality = np.array([linguistic_quality(statement.keys, scores) for statement in statements])
+    values = informativeness * quality / table.lengths * np.clip(salience, 0, 1)
+    findings = holders_of_findings(statements)
+    facts: dict[Hashable, tuple[float, list[int]]] = {
+        (item, status): (FINDING_WEIGHTS["present" if item == SUICIDE else status], holders)
+        for (item, status), holders in findings.items()
+    }
+    pairs, pair_of = np.unique(exchanges, return_inverse=True)
+    for index, number in enumerate(slice_numbers(len(pairs))[pair_of].tolist()):
+        facts.setdefault(number, (SLICE_WEIGHT, []))[1].append(index)
+    titles = {SUICIDE: SUICIDE_SECTION} | {item: ITEMS[item] for item in ITEMS if item != SUICIDE}
+    sections = [_section(statement, titles) for statement in statements]
+    # Each item with evidence has room for a line, however many the suicide evidence takes.
+    on_suicide = {
+        s.exchange for s, name in zip(statements, sections, strict=True) if name == SUICIDE_SECTION
+    }
+    lines = max(LINES, len(on_suicide) + len({item for item, _ in findings} - {SUICIDE}))
+    order = [*titles.values(), OTHER_SECTION]
+    values /= max(values.max(), 1e-9)
+    return Appraisal(values, sections, order, WORD_PRICE, facts, line_words=0, lines=lines)
+
+
+def _section(statement: Statement, titles: dict[str, str]) -> str:
+    items = {item for item, _ in statement.findings}
+    return next((title for item, title in titles.items() if item in items), OTHER_SECTION)

@@ -1,0 +1,133 @@
+"""How much of a statement a clinician's note would hold, and in which section."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, Self
+
+import numpy as np
+
+from talkturn.features.ngrams import Bags, hash_ngrams
+from talkturn.learning.linear import LinearModel
+from talkturn.summary.statements import Statement
+from talkturn.summary.word_table import WordTable
+from talkturn.summary.wordgraph import importance
+from talkturn.summary.words import is_content, is_number
+from talkturn.transcript import CLINICIAN
+
+# Places in the conversation that get a weight of their own.
+STAGES = 7
+# The mean overlap of a visit's words with its note. An excerpt is too short to have its own.
+USUAL_OVERLAP = 0.16
+EXCERPT_WEIGHT = 0.15
+STEM_LETTERS = 6
+
+
+@dataclass(frozen=True)
+class Noted:
+    """A conversation to learn from. `note` has the text of each section."""
+
+    statements: list[Statement]
+    roles: list[str | None]
+    note: dict[str, str]
+    is_excerpt: bool
+
+
+def _features(
+    table: WordTable, statements: Sequence[Statement], roles: Sequence[str | None]
+) -> tuple[Bags, np.ndarray]:
+    ids, lengths = table.ids.keys, table.lengths
+    place = (lengths.cumsum() - lengths / 2) / lengths.sum()
+    stages = np.maximum(0, 1 - abs(place[:, None] * (STAGES - 1) - np.arange(STAGES)))
+    by_clinician = np.array([roles[statement.turn] == CLINICIAN for statement in statements])
+    answers = np.array([bool(statement.asked) for statement in statements])
+    content, counts = table.content, np.bincount(ids)[ids]
+    rank = np.log(importance(table, np.array([statement.exchange for statement in statements])))
+    kinds = np.array([(min(len(word), 12) / 6, is_number(word)) for word in table.types])[ids]
+    of_words = [content, *kinds.T, content * np.log(counts), content & (counts > 1)]
+    of_words += [rank, content * rank]
+    shape = [stages, stages * by_clinician[:, None], answers, np.log(lengths), 3 / lengths]
+    dense = np.column_stack([0.3 * np.column_stack(shape), *map(table.row_means, of_words)])
+    return hash_ngrams(table.hashes), dense
+
+
+def _stems(text: str) -> list[str]:
+    return [word.rstrip("s")[:STEM_LETTERS] for word in re.findall(r"[a-z0-9]+", text.lower())]
+
+
+def _overlaps(said: list[list[str]], note: str) -> np.ndarray:
+    """Shares of each statement's word pairs, content words, and words not said too often."""
+    written = _stems(note)
+    words, pairs = Counter(written), set(pairwise(written))
+    spoken = Counter(stem for stems in said for stem in stems)
+    found = [
+        (
+            sum(pair in pairs for pair in pairwise(stems)),
+            sum(stem in words and len(stem) > 3 and is_content(stem) for stem in stems),
+            sum(min(1, 1.5 * words[stem] / spoken[stem]) for stem in stems),
+        )
+        for stems in said
+    ]
+    return np.array(found) / np.array([[len(stems) + 1] for stems in said])
+
+
+def _targets(example: Noted, sections: list[str]) -> np.ndarray:
+    """Salience, where 1 is a visit's mean, and then its shares among the sections."""
+    said = [_stems(" ".join(statement.keys)) for statement in example.statements]
+    overlap = _overlaps(said, " ".join(example.note.values())) @ [0.5, 0.15, 0.35]
+    mean = np.average(overlap, weights=[len(stems) + 1 for stems in said])
+    salience = overlap / (USUAL_OVERLAP if example.is_excerpt else max(mean, 0.01))
+    matches = np.zeros((len(said), len(sections)))
+    for name, text in example.note.items():
+        matches[:, sections.index(name)] = _overlaps(said, text)[:, :2].sum(axis=1)
+        # A long section matches more by chance.
+        matches[:, sections.index(name)] /= (len(text) + 100) ** 0.15
+    shares = matches**4 / ((matches**4).sum(axis=1, keepdims=True) + 1e-9)
+    return np.column_stack([salience, shares * np.minimum(salience, 1)[:, None]])
+
+
+@dataclass(frozen=True)
+class Salience:
+    sections: list[str]
+    model: LinearModel
+
+    @classmethod
+    def fit(cls, examples: Iterable[Noted], sections: list[str]) -> Self:
+        from sklearn.linear_model import Ridge
+
+        ngrams, dense, targets, weights = [], [], [], []
+        for example in examples:
+            table = WordTable([statement.keys for statement in example.statements])
+            bags, rows = _features(table, example.statements, example.roles)
+            if example.is_excerpt:  # Its place in the visit is unknown.
+                rows[:, :STAGES] = rows[:, :STAGES].mean()
+                rows[:, STAGES : 2 * STAGES] = rows[:, STAGES : 2 * STAGES].mean(1, keepdims=True)
+            ngrams.append(bags)
+            dense.append(rows)
+            targets.append(_targets(example, sections))
+            weights.append(table.lengths * (EXCERPT_WEIGHT if example.is_excerpt else 1))
+        model = LinearModel.fit(
+            Ridge(alpha=20, solver="lsqr", tol=1e-4),
+            Bags.stack(ngrams),
+            np.vstack(dense),
+            np.vstack(targets),
+            sample_weight=np.concatenate(weights),
+            max_keys=20_000,
+        )
+        return cls(sections, model)
+
+    def predict(
+        self, table: WordTable, statements: Sequence[Statement], roles: Sequence[str | None]
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Each statement's salience for each of its words, and its score for each section."""
+        scores = self.model.scores(*_features(table, statements, roles))
+        return scores[:, 0], scores[:, 1:]
+
+    def get_state(self) -> dict[str, Any]:
+        return {"sections": self.sections, "model": self.model.get_state()}
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        return cls(list(state["sections"]), LinearModel.from_state(state["model"]))

@@ -1,0 +1,152 @@
+"""Chooses statements and joins them into lines, by way of the integer program."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from talkturn.summary.evidence import is_urgent
+from talkturn.summary.ilp import Item, Program, solve
+from talkturn.summary.statements import Statement
+from talkturn.summary.word_table import WordTable
+from talkturn.summary.wording import added_words
+from talkturn.summary.words import CLASSES
+
+# Without a question, fewer words than this say too little.
+SHORTEST_STATEMENT = 3
+# "It..." needs the sentence before it, and that one the one before, back to this many words.
+LONGEST_CHAIN = 200
+
+
+@dataclass(frozen=True)
+class Appraisal:
+    """What a focus makes of the statements. `values` and `sections` have an entry for each."""
+
+    values: np.ndarray
+    sections: list[str]
+    section_order: list[str]
+    # What a word must be worth to be spent.
+    word_price: float
+    # Facts besides the wording, such as a drug or a PHQ-9 item: their weights, and who holds them.
+    facts: Mapping[Hashable, tuple[float, list[int]]] = field(default_factory=dict)
+    # A line takes in its exchange's next statement only within this many words.
+    line_words: int = 60
+    lines: int | None = None
+
+
+def choose_lines(
+    statements: Sequence[Statement],
+    table: WordTable,
+    appraisal: Appraisal,
+    names: Sequence[str],
+    *,
+    words: int,
+) -> list[list[int]]:
+    """The statements of each line, with the lines of urgent evidence first."""
+    urgent = [any(map(is_urgent, statement.findings)) for statement in statements]
+    groups, needs = _group(statements, table.lengths.tolist(), appraisal)
+    held, weights, values = _facts(statements, table, appraisal)
+    lengths = table.lengths.tolist()
+    items: list[Item] = []
+    item_of: dict[int, int] = {}
+    for group in groups:
+        name = names[statements[group[0]].turn]
+        plain = added_words(name, answers=False)
+        opener = None
+        if len(group) > 1:  # The words that name the speaker are paid once for the line.
+            opener = len(items)
+            items.append(Item(-appraisal.word_price * plain, plain, lines=1))
+        for index in group:
+            statement = statements[index]
+            cost = added_words(name, answers=True) if statement.asked else plain
+            cost += lengths[index] - (0 if opener is None else plain)
+            value = values[index] - appraisal.word_price * cost
+            says_little = not statement.asked and lengths[index] < SHORTEST_STATEMENT
+            if (statement.is_question or says_little) and not statement.findings:
+                value, held[index] = -appraisal.word_price * cost, []
+            item_of[index] = len(items)
+            needed = item_of[needs[index]] if index in needs else opener
+            items.append(Item(value, cost, held[index], int(opener is None), needed))
+    required = [item_of[index] for index in item_of if urgent[index]]
+    chosen = set(solve(Program(items, weights, words, appraisal.lines or len(items), required)))
+    lines = [[index for index in group if item_of[index] in chosen] for group in groups]
+
+    def place(line: list[int]) -> Any:
+        pressing = {finding for index in line for finding in statements[index].findings}
+        statuses = sorted(status for _, status in filter(is_urgent, pressing)) or ["~"]
+        section = appraisal.section_order.index(section_of(line, statements, appraisal))
+        return statuses[0], section, statements[line[0]].turn
+
+    return sorted(filter(None, lines), key=place)
+
+
+def section_of(line: list[int], statements: Sequence[Statement], appraisal: Appraisal) -> str:
+    urgent = [index for index in line if any(map(is_urgent, statements[index].findings))]
+    found = [index for index in line if statements[index].findings]
+    return appraisal.sections[(urgent or found or line)[0]]
+
+
+def _group(
+    statements: Sequence[Statement], lengths: list[int], appraisal: Appraisal
+) -> tuple[list[list[int]], dict[int, int]]:
+    """The statements that would share a line, and the earlier statement that each one needs."""
+    groups: list[list[int]] = []
+    needs: dict[int, int] = {}
+    group_of: dict[int, list[int]] = {}
+    first = words = 0
+    for index, statement in enumerate(statements):
+        follows = index > 0 and statements[index - 1].exchange == statement.exchange
+        first = first if follows else index
+        words += lengths[index]
+        if follows and statement.needs_question:
+            needs[index] = first
+        elif follows and statement.said[0].keys[0] in CLASSES["anaphors"] and words < LONGEST_CHAIN:
+            needs[index] = index - 1
+        if index in needs:
+            group = group_of[needs[index]]
+        elif follows and words <= appraisal.line_words and _same(appraisal.sections, index):
+            group = group_of[index - 1]
+        else:
+            groups.append(group := [])
+            words = lengths[index]
+        group.append(index)
+        group_of[index] = group
+    return groups, needs
+
+
+def _same(sections: list[str], index: int) -> bool:
+    return sections[index] == sections[index - 1]
+
+
+def _facts(
+    statements: Sequence[Statement], table: WordTable, appraisal: Appraisal
+) -> tuple[list[list[int]], list[float], list[float]]:
+    """Each statement's facts, the facts' weights, and what else each statement is worth.
+
+    A statement's value is shared among its pairs of neighbouring content words, denied or not. A
+    pair that stands in several statements is a fact that counts once.
+    """
+    words, size = table.ids.where(table.content), len(table.types) + 1
+    denies = table.row_sums(table.flags(CLASSES["negations"].__contains__)) > 0
+    opens = np.diff(words.rows, prepend=-1) != 0
+    previous = np.where(opens, size - 1, np.roll(words.keys, 1))
+    alone = words.lengths[words.rows] == 1
+    keys = ((previous * size + words.keys) * 2 + denies[words.rows]) * len(statements) + words.rows
+    pairs, rows = np.divmod(np.unique(keys[~opens | alone]), len(statements))
+    shares = np.maximum(appraisal.values, 0)[rows] / np.bincount(rows)[rows]
+    _, starts, counts = np.unique(pairs, return_index=True, return_counts=True)
+    repeated = counts > 1
+    weights = np.minimum.reduceat(shares, starts)[repeated] if len(starts) else np.zeros(0)
+    facts = np.repeat(np.arange(len(weights)), counts[repeated])
+    rows = rows[np.repeat(repeated, counts)]
+    values = appraisal.values - np.bincount(rows, weights[facts], minlength=len(statements))
+    held: list[list[int]] = [[] for _ in statements]
+    for row, fact in zip(rows.tolist(), facts.tolist(), strict=True):
+        held[row].append(fact)
+    all_weights = weights.tolist()
+    for weight, holders in appraisal.facts.values():
+        for row in dict.fromkeys(holders):
+            held[row].append(len(all_weights))
+        all_weights.append(weight)
+    return held, all_weights, values.tolist()

@@ -1,0 +1,166 @@
+"""Statements: the smallest parts of a conversation that can be quoted without misleading.
+
+An answer holds its own question, a sentence holds its "but" and its correction, and a question
+that nobody answered is no statement.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from talkturn.summary.clauses import Clause
+from talkturn.summary.compression import ASSENT, compress
+from talkturn.summary.words import CLASSES, is_number, keys_of, opening
+
+# An answer such as "Yeah." takes in the sentences after it until it has this many words.
+SHORTEST_ANSWER = 4
+# Past this many words, only a correction joins a statement.
+LONGEST_STATEMENT = 60
+# A question still waits for its answer after this many other statements.
+LONGEST_ASIDE = 1
+BACKCHANNELS = ASSENT | CLASSES["sounds"] | CLASSES["asides"] | {"all", "wow", "huh", ""}
+
+
+@dataclass(slots=True)
+class Quote:
+    """A clause, compressed."""
+
+    clause: Clause
+    words: list[str]
+    keys: list[str]
+    is_question: bool
+    # It finishes the sentence that the quote before it left open.
+    continues: bool = False
+
+
+@dataclass(slots=True)
+class Statement:
+    """What one speaker `said`, and the other's words that it answers, if any.
+
+    An exchange is one speaker's hold of the floor, with the question that opened it.
+    """
+
+    exchange: int
+    said: list[Quote]
+    asked: list[Quote] = field(default_factory=list)
+    # The PHQ-9 items, each with its status, for which it is evidence.
+    findings: set[tuple[str, str]] = field(default_factory=set)
+    # It is evidence only as an answer to the exchange's question.
+    needs_question: bool = False
+
+    @property
+    def keys(self) -> list[str]:
+        return [key for quote in self.asked + self.said for key in quote.keys]
+
+    @property
+    def turn(self) -> int:
+        return self.said[0].clause.turn
+
+    @property
+    def is_question(self) -> bool:
+        return not self.asked and self.said[-1].is_question
+
+
+def find_statements(
+    clauses: Sequence[list[Clause]], speakers: Sequence[str | None]
+) -> list[Statement]:
+    """Statements in the order spoken, unanswered questions among them."""
+    statements: list[Statement] = []
+    floor: list[Statement] = []
+    exchange = 0
+    for turn, said in enumerate(clauses):
+        if not said:
+            continue
+        asked: list[Quote] = []
+        if floor and (speakers[turn] is None or speakers[turn] != speakers[floor[-1].turn]):
+            reply = keys_of([word for clause in said[:6] for word in clause.words[:6]])
+            prompt = _prompt_length(floor, reply)
+            if not prompt and len(reply) < 6 and BACKCHANNELS.issuperset(reply):
+                continue
+            cut = len(floor) - prompt
+            asked = [quote for statement in floor[cut:] for quote in statement.said]
+            statements += floor[:cut]
+            floor, exchange = [], exchange + 1
+        for clause in said:
+            continues = bool(floor) and _is_unfinished(floor[-1].said[-1])
+            is_reply = bool(asked) or (len(floor) == 1 and _is_short_answer(floor[0]))
+            if quote := quote_of(clause, is_reply=is_reply, continues=continues):
+                if not (floor and _join(floor[-1], quote)):
+                    floor.append(Statement(exchange, [quote], asked))
+                asked = []
+        if asked:  # The reply was all filler, so the question still stands.
+            floor = [Statement(exchange, asked)]
+    return statements + floor
+
+
+def quote_of(clause: Clause, *, is_reply: bool, continues: bool = False) -> Quote | None:
+    """None if the clause is all filler."""
+    words, keys = compress(clause.words, is_reply=is_reply, continues=continues)
+    if not keys:
+        return None
+    # "..., okay?" asks for no answer.
+    is_tag = clause.words[-1].lower() in ("okay?", "ok?", "alright?") and words[-1][-1] != "?"
+    return Quote(clause, words, keys, clause.is_question and not is_tag, continues)
+
+
+def _prompt_length(floor: list[Statement], reply: list[str]) -> int:
+    """How many of the floor's last statements the reply answers or disputes.
+
+    Of several questions in a row, nobody can tell which was answered, so all are quoted.
+    """
+    first = next((key for key in reply if key not in BACKCHANNELS), None)
+    count = aside = 0
+    for statement in reversed(floor):
+        if statement.is_question:
+            count = max(count, aside) + 1
+        elif count or statement.asked or aside == LONGEST_ASIDE:
+            break
+        else:
+            aside += 1
+    if count and (not aside or first or {"yes", "yeah", "yep"}.intersection(reply)):
+        return count
+    return int(first in CLASSES["objections"] and not floor[-1].asked)
+
+
+def _is_short_answer(statement: Statement) -> bool:
+    said = statement.said
+    return bool(statement.asked) and sum(len(quote.keys) for quote in said) < SHORTEST_ANSWER
+
+
+def _join(statement: Statement, quote: Quote) -> bool:
+    """Add the quote to the statement if either needs the other."""
+    last, first = statement.said[-1], quote.keys[0]
+    if last.is_question and not statement.asked:
+        # "Any pain? Or swelling?" is one question. What follows any other is not its answer.
+        joins = first == "or"
+    elif _corrects(quote):
+        joins = True
+    elif sum(len(said.keys) for said in statement.said) > LONGEST_STATEMENT:
+        joins = False
+    else:
+        is_echo = quote.keys == last.keys and _is_short_answer(statement)
+        if is_echo:
+            return True
+        joins = quote.continues or (
+            not quote.is_question
+            and (first in CLASSES["dependents"] or _is_short_answer(statement))
+        )
+    if joins:
+        statement.said.append(quote)
+    return joins
+
+
+def _corrects(quote: Quote) -> bool:
+    if opening(quote.keys, 0, CLASSES["corrections"]) or quote.words[0].lower() in ("no,", "no."):
+        return not quote.is_question
+    said = " ".join(quote.clause.words[:4]).lower()
+    return "i mean" in said and (len(quote.keys) < 6 or any(map(is_number, quote.keys)))
+
+
+def _is_unfinished(quote: Quote) -> bool:
+    ending = quote.clause.words[-1]
+    if ending[-1] in "?!" or (ending[-1] == "." and ending[-2:] != ".."):
+        return False
+    if ending[-1] == "-" or quote.keys[-1] in CLASSES["dangling"]:
+        return True
+    # The punctuator may have parted a condition from what depends on it.
+    return quote.clause.restored and quote.keys[0] in CLASSES["conditions"] and len(quote.keys) < 14

@@ -1,0 +1,45 @@
+"""Rows of words as arrays."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+from spacy.strings import hash_string
+
+from talkturn.features.ngrams import Bags
+from talkturn.summary.words import is_content
+
+
+class WordTable:
+    """`ids` holds, for each word of each row, its place in `types`, the distinct words."""
+
+    def __init__(self, rows: Sequence[list[str]]) -> None:
+        words = list(chain.from_iterable(rows))
+        place = {word: number for number, word in enumerate(dict.fromkeys(words))}
+        self.types = list(place)
+        self.lengths = np.array([len(row) for row in rows], dtype=np.int64)
+        ids = np.fromiter(map(place.__getitem__, words), dtype=np.int64, count=len(words))
+        self.ids = Bags(ids, np.repeat(np.arange(len(rows)), self.lengths), len(rows))
+
+    @cached_property
+    def hashes(self) -> Bags:
+        """spaCy's hashes of the words. All figures have the same one."""
+        masked = ["0" if word[:1].isdigit() else word for word in self.types]
+        hashes = np.fromiter(map(hash_string, masked), dtype=np.uint64, count=len(masked))
+        return Bags(hashes[self.ids.keys], self.ids.rows, self.ids.count)
+
+    @cached_property
+    def content(self) -> np.ndarray:
+        return self.flags(is_content)
+
+    def flags(self, test: Callable[[str], bool]) -> np.ndarray:
+        """Whether each word passes the test."""
+        return np.array(list(map(test, self.types)), dtype=bool)[self.ids.keys]
+
+    def row_sums(self, values: np.ndarray) -> np.ndarray:
+        """Add up, for each row, a value for each word."""
+        return np.bincount(self.ids.rows, values, minlength=self.ids.count)
+
+    def row_means(self, values: np.ndarray) -> np.ndarray:
+        return self.row_sums(values) / np.maximum(self.lengths, 1)

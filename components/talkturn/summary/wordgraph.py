@@ -1,0 +1,40 @@
+"""Slices, word graphs and TextRank informativeness (Manas et al. 2021, equation 3)."""
+
+import numpy as np
+
+from talkturn.summary.word_table import WordTable
+
+SLICE_PAIRS = 7
+DAMPING = 0.78
+# What is left of the starting values after this many rounds is under 1%.
+ROUNDS = 20
+
+
+def slice_numbers(count: int, *, size: int = SLICE_PAIRS) -> np.ndarray:
+    """The slice of each of `count` pairs, as even as can be: 20 gives 7, 7 and 6."""
+    slices = -(-count // size)
+    return np.arange(count) * slices // max(count, 1)
+
+
+def textrank(sources: np.ndarray, targets: np.ndarray, count: int) -> np.ndarray:
+    """The importance of each of `count` vertices. An edge that is given twice counts twice."""
+    shares = DAMPING / np.bincount(sources, minlength=count)[sources]
+    scores = np.ones(count)
+    for _ in range(ROUNDS):
+        scores = 1 - DAMPING + np.bincount(targets, scores[sources] * shares, minlength=count)
+    return scores
+
+
+def importance(table: WordTable, pairs: np.ndarray) -> np.ndarray:
+    """The TextRank of each word in the graph of its slice. `pairs` numbers each row's exchange.
+
+    A slice's graph has a vertex for each distinct word, and an edge from each word to the next.
+    """
+    distinct, pair_of_row = np.unique(pairs, return_inverse=True)
+    slices = slice_numbers(len(distinct))[pair_of_row]
+    words = table.ids
+    found, vertices = np.unique(
+        slices[words.rows] * len(table.types) + words.keys, return_inverse=True
+    )
+    linked = words.rows[1:] == words.rows[:-1]
+    return textrank(vertices[:-1][linked], vertices[1:][linked], len(found))[vertices]

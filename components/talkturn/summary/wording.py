@@ -1,0 +1,72 @@
+"""Statements as a line of English: who spoke, and their words in quotation marks."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from talkturn.summary.statements import Quote, Statement
+from talkturn.transcript import CLINICIAN, PATIENT
+
+LOWER_I = re.compile(r"(?<![\w'’.-])i(?=[ ,?!]|['’]|\.(?!\w)|$)")
+DOUBLED_MARKS = re.compile(r",[,.]+")
+THE_PATIENT, THE_CLINICIAN = "the patient", "the clinician"
+
+
+def speaker_names(speakers: Sequence[str | None], roles: Sequence[str | None]) -> list[str]:
+    """What to call the speaker of each turn: the role, unless several speakers share it."""
+    cast = dict.fromkeys(zip(speakers, roles, strict=True), "")
+    sharing = Counter(role for _, role in cast)
+    for speaker, role in cast:
+        by_role = {PATIENT: THE_PATIENT, CLINICIAN: THE_CLINICIAN}.get(role or "")
+        label = " ".join((speaker or "").replace("_", " ").split()) or by_role or "a speaker"
+        cast[speaker, role] = by_role if by_role and sharing[role] == 1 else label
+    return [cast[pair] for pair in zip(speakers, roles, strict=True)]
+
+
+def lead_in(name: str, *, answers: bool) -> str:
+    """The words between the question, if any, and what was said."""
+    if name == THE_PATIENT:
+        return f"{name} reports:" if answers else "The patient reports:"
+    if answers:
+        return f"{name} says:"
+    return "Clinician:" if name == THE_CLINICIAN else f"{_capitalised(name)}:"
+
+
+def added_words(name: str, *, answers: bool) -> int:
+    """How many words of a line are not quoted."""
+    return answers + len(lead_in(name, answers=answers).split())
+
+
+def write_line(runs: Sequence[Sequence[Statement]], name: str) -> str:
+    """One exchange's statements. Something was left out between one run and the next."""
+    said = " …".join(_sentences([quote for s in run for quote in s.said]) for run in runs)
+    asked = runs[0][0].asked
+    line = f'{lead_in(name, answers=bool(asked))} "{said}"'
+    if not asked:
+        return line
+    verb = "Asked" if any(quote.is_question for quote in asked) else "Told"
+    return f'{verb} "{_sentences(asked)}" {line}'
+
+
+def _sentences(quotes: list[Quote]) -> str:
+    parts = []
+    for quote, after in zip(quotes, [*quotes[1:], None], strict=True):
+        text = " ".join(quote.words)
+        if not (quote.continues and parts):
+            text = _capitalised(text)
+        if after and after.continues:
+            parts.append(text.rstrip("-—–.…"))
+        else:
+            parts.append(_closed(text, quote))
+    return DOUBLED_MARKS.sub(",", LOWER_I.sub("I", " ".join(parts)))
+
+
+def _closed(text: str, quote: Quote) -> str:
+    if text.rstrip('"”)')[-1:] in ".?!…":
+        return text
+    return text.rstrip(",;:-—–") + ("?" if quote.is_question else ".")
+
+
+def _capitalised(text: str) -> str:
+    """Only a word in lower case: "mL" and "pH" stay as they are."""
+    return text[0].upper() + text[1:] if text.partition(" ")[0].islower() else text
