@@ -66,7 +66,7 @@ def _leads(span: Span, gap: str, before: str) -> bool:
     """Whether an attribute can describe the drug that comes after it."""
     if SENTENCE_END.search(gap):
         return False
-    if LEADS_TO_DRUG.fullmatch(gap) and span.label not in SHARED:
+    if LEADS_TO_DRUG.fullmatch(gap) and (span.label not in SHARED or span.label == "DRT"):
         return True
     clause = _words(re.split(r"[,.;?!]|\b(?:and|but|so)\b", before)[-1])
     if span.label not in SELF_EVIDENT and not word_set("dosing").issuperset(clause[-2:]):

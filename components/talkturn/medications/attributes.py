@@ -20,7 +20,7 @@ def _spoken_number() -> re.Pattern[str]:
     # In "five hundred two times a day" and "two twenty milligram tablets" there are two numbers.
     count = r"(?:one|two|three|four) (?:times?|tablets?|pills?|puffs?|capsules?)\b"
     tablets = r"(?:one|two)(?= \w+(?: hundred)? milligram (?:tablet|pill|capsule))"
-    link = rf"(?:(?<=[dt]) and | point | oh |[ -])(?!{count})"
+    link = rf"(?:(?<=[dt]) and | point | \. (?=five)| oh |[ -])(?!{count})"
     opening = r"(?:a (?=hundred|thousand)|point (?:oh )?)?"
     return re.compile(rf"\b(?:{tablets}|{opening}{word}(?:{link}{word})*(?: and a half)?)")
 
@@ -85,7 +85,9 @@ def _is_strength(number: str, before: str, after: str) -> bool:
         return not _is_blood_pressure(number)
     if re.match(r" of (?:the |my )?§", after):
         return True
-    if re.search(r"[§~#\d](?: (?:dose|up|down|back|from|\w+ed))* to (?:the )?$", before):
+    if re.search(
+        r"[§~#\d](?: (?:dose|up|down|back|from|got|was|is|went|\w+ed))* to (?:the )?$", before
+    ):
         return DRUG_MARK in before and not _is_blood_pressure(number)
     corrects = pattern("attributes", "corrected", r"(?:§,? [#\d.]+|~)", "$").search(before)
     return bool(corrects and re.search(r"sorry|mean|no\b|actually|make that", corrects[0]))

@@ -47,6 +47,8 @@ def _opened(word: str) -> list[str]:
 
 def read_cues(folded: str, drugs: Sequence[Drug] = (), spans: Sequence[Span] = ()) -> list[Cue]:
     """Drugs are `@`, and attributes are left out. The list begins and ends with a full stop."""
+    # A duration keeps its first word, as "not taken it for months" differs from "not taken it".
+    spans = [_after_first_word(folded, span) if span.label == "DRT" else span for span in spans]
     text = overwrite(overwrite(folded.replace(DRUG_MARK, "*"), spans, TAKEN_MARK), drugs, DRUG_MARK)
     tokens = [(word, token) for token in TOKEN.finditer(text) for word in _opened(token[0])]
     words = [word for word, _ in tokens]
@@ -62,6 +64,11 @@ def read_cues(folded: str, drugs: Sequence[Drug] = (), spans: Sequence[Span] = (
             cues.append(Cue(kind, tokens[index][1].start(), tokens[index + size - 1][1].end()))
         index += size
     return [*cues, Cue(".", len(text), len(text))]
+
+
+def _after_first_word(folded: str, span: Span) -> Span:
+    word = re.match("for|since|", folded[span.start : span.end])
+    return span._replace(start=span.start + (word.end() if word else 0))
 
 
 def _unlisted(word: str) -> str:

@@ -39,7 +39,8 @@ def find_in_turns(
             continue
         last = [i for i, each in enumerate(found) if len(texts[turn]) - each.drug.end <= CLOSING]
         for index in last:
-            if status := _answered_status(found[index], texts[turn + 1], mentions[turn + 1]):
+            rest = texts[turn][found[index].drug.end :]
+            if status := _answered_status(found[index], rest, texts[turn + 1], mentions[turn + 1]):
                 described[index].update(status=status, answer={"turn": turn + 1, "offsets": {}})
         if len({found[index].drug.ingredient for index in last}) != 1 or mentions[turn + 1]:
             continue
@@ -67,12 +68,15 @@ def _take_status_from_question(mentions: list[Mention], question: str) -> None:
                 break
 
 
-def _answered_status(asked: Mention, reply: str, in_reply: list[Mention]) -> str | None:
+def _answered_status(asked: Mention, rest: str, reply: str, in_reply: list[Mention]) -> str | None:
+    """`rest` is what the asker said after the drug's name."""
     if not asked.verdict.yes:
         return None
     for mention in in_reply:
         if mention.drug.ingredient == asked.drug.ingredient:
             return mention.verdict.status if mention.verdict.cue else asked.verdict.yes
+    if _says("asks again", spell_out(read_cues(fold(rest)))):
+        return None
     # Once the reply turns to another drug, it is no longer about this one.
     end = min([OPENING, *(mention.drug.start for mention in in_reply)])
     opening = fold(reply[:end])

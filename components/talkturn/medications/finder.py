@@ -55,6 +55,8 @@ class MedicationFinder:
             attributes = attach(passage, kept, [span for span in spans if span.label != CLASS])
             verdicts = judge(passage, kept, spans, role=role)
             for drug, described, verdict in zip(kept, attributes, verdicts, strict=True):
+                if not verdict.cue and _is_course(passage, described):
+                    verdict = Verdict("starting", described["duration"][:2])
                 placed = {name: _moved(span, start) for name, span in described.items()}
                 cue = verdict.cue and (verdict.cue[0] + start, verdict.cue[1] + start)
                 mentions.append(Mention(_moved(drug, start), placed, verdict._replace(cue=cue)))
@@ -86,6 +88,14 @@ def quote(text: str, attributes: Described) -> tuple[dict[str, str], dict[str, l
     """The words of each attribute, and where they stand."""
     values = {name: text[span.start : span.end] for name, span in attributes.items()}
     return values, {name: [span.start, span.end] for name, span in attributes.items()}
+
+
+def _is_course(folded: str, described: Described) -> bool:
+    """With no other cue, "three times a day for seven days" is a prescription."""
+    if "frequency" not in described or "duration" not in described:
+        return False
+    start, end, _ = described["duration"]
+    return bool(pattern("attributes", "course").fullmatch(folded, start, end))
 
 
 def _moved(span: Any, shift: int) -> Any:

@@ -77,7 +77,13 @@ class NameMatcher:
                         yield first, end - 1, Entry(*names[key].split("\t"))
             if word not in self._entries:
                 self._entries[word] = self._judge(word)
-            if entry := self._entries[word]:
+            entry = self._entries[word]
+            # Speech recognisers split names that they do not know: "met formin".
+            if entry and entry.trust != FIRM and first and len(words[first - 1]) > 1:
+                whole = self.vocabulary.get(words[first - 1] + word)
+                if whole and whole.trust == FIRM:
+                    yield first - 1, first, whole
+            if entry:
                 yield first, first, entry
             elif word not in openers:
                 plain.add(word)

@@ -62,14 +62,16 @@ def build_vocabulary(
         trust = _trust(key, english, clinical=clinical, generic=name == canonical)
         if trust and ingredient and _is_plain_name(name, key, vocabulary):
             vocabulary.add(key, Entry(_label(key, ingredient), trust, ingredient))
-            if "medline_plus_id" in known and name == canonical:
+            if "medline_plus_id" in known and (name == canonical or trust == FIRM):
                 spellings.append(key)
     vocabulary.spellings = [
         key
         for key in dict.fromkeys(spellings)
         if key.isalpha() and len(key) >= MIN_LENGTH and _can_be_misspelt(vocabulary.get(key))
     ]
-    others = {name for name in variants if name.isalpha()} | excluded
+    # The source's other names are proteins, foods and chemicals, and no misspellings.
+    ours = {entry.ingredient for _, entry in _own_entries()}
+    others = {name for name, canonical in variants.items() if canonical[0] not in ours} | excluded
     vocabulary.ordinary = _ordinary_words(vocabulary, english, others)
     return vocabulary
 
@@ -82,7 +84,10 @@ def _own_entries() -> Iterator[tuple[str, Entry]]:
             name = marked.lstrip(SUBSTANCE + EVERYDAY)
             generic = PRODUCT if JOINER in ingredient else INGREDIENT
             trust = FIRM if name == marked else marked[0]
-            yield name, Entry(generic if name.islower() else BRAND, trust, ingredient)
+            entry = Entry(generic if name.islower() else BRAND, trust, ingredient)
+            yield name, entry
+            if trust == FIRM and entry.label == BRAND and len(name) > 6:
+                yield re.sub("[ -]", "", name), entry
     for name in split_items(read_lines("classes")):
         for form in (name, f"{name}s"):
             yield form, Entry(CLASS, FIRM, "")
@@ -91,6 +96,8 @@ def _own_entries() -> Iterator[tuple[str, Entry]]:
 def _is_plain_name(name: str, key: str, vocabulary: Vocabulary) -> bool:
     """Not a chemical formula or a code, and not a known name with its salt, form or route."""
     words = key.split()
+    if len(words) == MAX_WORDS and words[-1] in vocabulary.names:
+        return False
     if len(words) > MAX_WORDS or not re.fullmatch(r"[a-z]{2,}(?:[ -][a-z]+)*", name):
         return False
     return not set(words[1:]) & (word_set("salts") | word_set("forms") | word_set("links")) and (

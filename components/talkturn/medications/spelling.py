@@ -8,7 +8,15 @@ from typing import NamedTuple
 from talkturn.medications.rules import word_set
 
 MIN_LENGTH, MAX_LENGTH = 5, 24
-SOUND_ALIKES = (("ph", "f"), ("ck", "k"), ("qu", "k"), ("y", "i"), ("z", "s"), ("th", "t"))
+SOUND_ALIKES = (
+    ("ph", "f"),
+    ("ck", "k"),
+    ("x", "ks"),
+    ("qu", "k"),
+    ("y", "i"),
+    ("z", "s"),
+    ("th", "t"),
+)
 
 
 class Correction(NamedTuple):

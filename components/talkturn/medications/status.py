@@ -14,6 +14,7 @@ from talkturn.transcript.roles import CLINICIAN, OTHER
 STATUSES = ("taking", "starting", "stopped", "denied", "other_person", "hypothetical", "allergy")
 # Cues on each side of a drug that the rules can see.
 WINDOW = 24
+DEFINITE = ("the ", "my ", "your ")
 # After this, a drug is the subject of a new clause and not the end of a list.
 OWN_VERB = re.compile(r"(?:'s| is| was| works| helps| gives| makes| seems| does| instead| i)\b")
 
@@ -34,7 +35,7 @@ def _rules() -> list[tuple[str, Verdict]]:
     for heading in sections("statuses"):
         status, *rest = heading.split()
         if status in STATUSES:
-            answers = dict(part.split("=") for part in rest[1:])
+            answers = dict(part.split("=") for part in rest if "=" in part)
             rules.append((heading, Verdict(status, None, answers.get("yes"), answers.get("no"))))
     return rules
 
@@ -48,7 +49,8 @@ def judge(
     for first, last, count in _lists(folded, cues):
         listed = Cue(DRUG_MARK, cues[first].start, cues[last].end)
         window = [*cues[max(first - WINDOW, 0) : first], listed, *cues[last + 1 : last + WINDOW]]
-        verdict = _apply_rules(window)
+        definite = folded.endswith(DEFINITE, 0, listed.start)
+        verdict = _apply_rules(window, definite=definite)
         if verdict.cue is None and previous_last is not None:
             between = spell_out(cues[previous_last + 1 : first][: WINDOW + 1])
             continues = pattern("statuses", "continues").fullmatch(between)
@@ -59,9 +61,11 @@ def judge(
     return verdicts
 
 
-def _apply_rules(window: list[Cue]) -> Verdict:
+def _apply_rules(window: list[Cue], *, definite: bool) -> Verdict:
     kinds = spell_out(window)
     for heading, verdict in _rules():
+        if definite and heading.endswith(" indefinite"):
+            continue
         if match := pattern("statuses", heading, " ").search(kinds):
             first = kinds.count(" ", 0, match.start())
             matched = window[first : first + len(match[0].split())]
