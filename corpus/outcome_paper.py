@@ -138,7 +138,7 @@ def plot_embeddings(labels: list[str], embeddings: np.ndarray, path: Path) -> No
     axes.margins(0.2, 0.1)
     axes.scatter(*points.T)
     for label, point in zip(labels, points, strict=True):
-        axes.annotate(label, point, xytext=(5, 3), textcoords="offset points", fontsize=9)
+        axes.annotate(label, point, (0, 5), textcoords="offset points", ha="center", fontsize=8)
     figure.savefig(path, dpi=100)
 
 
