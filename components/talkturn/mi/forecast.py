@@ -72,8 +72,9 @@ def code_history(signals: np.ndarray, roles: Sequence[str | None], history: Hist
     talk, strategy = np.hsplit(signals, [len(PATIENT_SIGNALS)])
     patient, _, position = history.advance(talk, roles)
     means = np.hstack([*patient.swapaxes(0, 1)])
+    goes_on = signals[:, [CODE_SIGNALS.index("other")]] * patient[:, 0]
     # The roots set a little change talk well apart from none.
-    return np.hstack([means, np.sqrt(means), strategy, position])
+    return np.hstack([means, np.sqrt(means), strategy, goes_on, position])
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ from talkturn.transcript import PATIENT, get_column
 
 FOLDS = 5
 RIDGE_PENALTY = 4.0
-TEXT_C, CODE_C = 0.003, 0.03
+TEXT_C, CODE_C = 0.003, 0.015
 
 
 @dataclass(frozen=True)
