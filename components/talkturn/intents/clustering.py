@@ -6,8 +6,8 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from talkturn.features.turn_features import unit_length
+from talkturn.intents.centroids import centroids_of
 from talkturn.intents.graph import degrees, leading_eigenvectors, neighbour_graph, smoothed_axes
-from talkturn.intents.router import centroids_of
 
 RUNS = 12
 TEMPERATURES = np.geomspace(0.16, 0.05, 20, dtype=np.float32)

@@ -1,7 +1,7 @@
 """Intent discovery from end to end: clean, mask, cluster a sample, and place the rest."""
 
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -12,10 +12,11 @@ from talkturn.intents.cleaning import Cleaner
 from talkturn.intents.masking import DRUG
 from talkturn.intents.model import CHUNK, IntentModel
 from talkturn.intents.naming import describe_clusters
+from talkturn.intents.placing import fit_router, place
 from talkturn.intents.pretrained import Pretrained
-from talkturn.intents.results import Cluster, Discovery, Message, Progress
+from talkturn.intents.results import Discovery, Message, Progress, no_intent
 from talkturn.intents.role_model import LDA, METHODS, RoleModel
-from talkturn.intents.router import Router, no_intent, secondary_of
+from talkturn.intents.router import Territory
 from talkturn.intents.sampling import Counts, Wording, draw_sample, group_wordings, share_clusters
 from talkturn.intents.space import Observed, Space
 
@@ -44,38 +45,37 @@ def discover(
         _choose_masking(distinct, pretrained) if mask and method != LDA else sources.MASK_NOTHING
     )
     masked = _mask_each(distinct, pretrained.masker(masking), progress)
-    groups = group_wordings(messages, {row: masked[text] for row, text in kept.items()}, counts)
-    samples, rests = zip(*map(draw_sample, groups.values()), strict=True)
-    shares = share_clusters(counts, dict(zip(groups, map(len, samples), strict=True)))
+    by_role = group_wordings(messages, {row: masked[text] for row, text in kept.items()}, counts)
+    samples, rests = zip(*map(draw_sample, by_role.values()), strict=True)
+    shares = share_clusters(counts, dict(zip(by_role, map(len, samples), strict=True)))
 
-    sampled = [wording for sample in samples for wording in sample]
-    observed = _observe_each(sampled, pretrained, progress)
-    space = Space.fit(observed)
-    vectors = space.embed(observed)
-    blocks = np.split(vectors, np.cumsum([len(sample) for sample in samples])[:-1])
-    models = []
-    for sample, block, count in zip(samples, blocks, shares.values(), strict=True):
-        progress("Clustering", len(models), len(samples))
-        models.append(RoleModel(sample, block, count, method))
-    progress("Clustering", len(models), len(samples))
-    clusters = describe_clusters(models, messages, pretrained.is_common)
+    seen = [Observed.stack([o for _, o in _observed(s, pretrained, progress)]) for s in samples]
+    space = Space.fit(Observed.stack(seen))
+    groups: list[RoleModel] = []
+    for sample, observed, count in zip(samples, seen, shares.values(), strict=True):
+        progress("Clustering", len(groups), len(samples))
+        groups.append(RoleModel(sample, space.embed(observed), count, method))
+    clusters = describe_clusters(groups, messages, pretrained.is_common)
     for cluster in clusters:
         cluster.name = names.get(cluster.id) or cluster.name
-    router = _fit_router(models, clusters)
+    firsts = np.cumsum([0, *(group.count for group in groups)])
+    ids = np.concatenate([group.labels + at for group, at in zip(groups, firsts, strict=False)])
+    territory = Territory.fit(space.uncentred(Observed.stack(seen)), ids)
+    model = IntentModel(cleaner, masking, space, fit_router(groups, clusters), territory)
 
-    results = [no_intent(removed=removed) | {"outlier": None} for _, removed in cleaned]
-    done, total = 0, sum(map(len, rests))
-    for role, model, rest in zip(groups, models, rests, strict=True):
-        own = [cluster for cluster in clusters if cluster.role == role]
-        placing = (model, own, router, messages, results)
-        _place(model.sample, model.vectors, model.labels, *placing)
-        for first in range(0, len(rest), CHUNK):
-            chunk = rest[first : first + CHUNK]
-            _place(chunk, space.embed(pretrained.observe([w.text for w in chunk])), None, *placing)
-            progress("Placing the other messages", done := done + len(chunk), total)
-    texts, rows = [text for text, _ in cleaned], [wording.rows[0] for wording in sampled]
-    discovery = Discovery(list(messages), texts, results, clusters, rows, vectors, method)
-    return discovery, IntentModel(cleaner, masking, space, router)
+    results = [no_intent(removed=removed) for _, removed in cleaned]
+    for group, known, rest in zip(groups, seen, rests, strict=True):
+        for chunk, observed in chain(
+            [(group.sample, known)], _observed(rest, pretrained, progress)
+        ):
+            placed = place(chunk, observed, group, clusters, model)
+            for wording, result in zip(chunk, placed, strict=True):
+                clusters[result["cluster"]].size += len(wording.rows)
+                for row in wording.rows:
+                    results[row] = _with_label(result, messages[row].label)
+    texts, vectors = [text for text, _ in cleaned], np.vstack([group.vectors for group in groups])
+    rows = [wording.rows[0] for sample in samples for wording in sample]
+    return Discovery(list(messages), texts, results, clusters, rows, vectors, method), model
 
 
 def _choose_masking(texts: Sequence[str], pretrained: Pretrained) -> str:
@@ -95,64 +95,13 @@ def _mask_each(texts: list[str], mask: Callable[[str], str], progress: Progress)
     return masked
 
 
-def _observe_each(sample: list[Wording], pretrained: Pretrained, progress: Progress) -> Observed:
-    parts = []
-    for first in range(0, len(sample), CHUNK):
-        parts.append(pretrained.observe([wording.text for wording in sample[first:][:CHUNK]]))
-        progress("Encoding", min(first + CHUNK, len(sample)), len(sample))
-    return Observed.stack(parts)
-
-
-def _fit_router(models: Sequence[RoleModel], clusters: Sequence[Cluster]) -> Router:
-    """A route for each label of each role, and for each cluster that holds no label."""
-    keys: list[tuple[str | None, str, int | None]] = []
-    members: dict[Any, Counter[int]] = {}
-    first = 0
-    for model in models:
-        labels = model.spread_labels()
-        for index in model.copies:
-            cluster, label = clusters[first + model.labels[index]], labels[index]
-            keys.append((cluster.role, label or cluster.name, None if label else cluster.id))
-            members.setdefault(keys[-1], Counter())[cluster.id] += 1
-        first += model.count
-    homes = {key: tally.most_common(1)[0][0] for key, tally in members.items()}
-    numbers = {key: number for number, key in enumerate(sorted(homes, key=homes.__getitem__))}
-    return Router.fit(
-        np.vstack([model.vectors[model.copies] for model in models]),
-        np.array([numbers[key] for key in keys]),
-        roles=[role for role, _, _ in numbers],
-        intents=[intent for _, intent, _ in numbers],
-        clusters=[homes[key] for key in numbers],
-    )
-
-
-def _place(
-    wordings: Sequence[Wording],
-    vectors: np.ndarray,
-    labels: np.ndarray | None,
-    model: RoleModel,
-    clusters: Sequence[Cluster],
-    router: Router,
-    messages: Sequence[Message],
-    results: list[dict[str, Any]],
-) -> None:
-    """Fill in the results of these wordings' messages. `clusters` are those of their role."""
-    shares = model.topic_shares(wordings)
-    if labels is None:
-        labels = (vectors @ model.centroids.T if shares is None else shares).argmax(axis=1)
-    # Labels may cut across clusters. Without them, a message's intent is its cluster's.
-    by_cluster = shares is not None or not any(wording.label for wording in model.sample)
-    intents = [clusters[label].name for label in labels] if by_cluster else None
-    routed = router.describe(vectors, [wording.role for wording in wordings], intents)
-    names = [cluster.name for cluster in clusters]
-    for index, (wording, label, result) in enumerate(zip(wordings, labels, routed, strict=True)):
-        clusters[label].size += len(wording.rows)
-        result |= {"cluster": clusters[label].id, "outlier": result["similarity"] < router.floor}
-        if shares is not None:
-            result["confidence"] = round(float(shares[index, label]), 4)
-            result["secondary"] = secondary_of(shares[index], label, names)
-        for row in wording.rows:
-            results[row] = _with_label(result, messages[row].label)
+def _observed(
+    wordings: list[Wording], pretrained: Pretrained, progress: Progress
+) -> Iterator[tuple[list[Wording], Observed]]:
+    for first in range(0, len(wordings), CHUNK):
+        chunk = wordings[first : first + CHUNK]
+        yield chunk, pretrained.observe([wording.text for wording in chunk])
+        progress("Encoding", first + len(chunk), len(wordings))
 
 
 def _with_label(result: dict[str, Any], label: str | None) -> dict[str, Any]:

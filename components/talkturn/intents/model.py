@@ -8,9 +8,9 @@ from typing import Any, Self
 from talkturn.errors import TalkturnError
 from talkturn.intents.cleaning import Cleaner
 from talkturn.intents.pretrained import Pretrained
-from talkturn.intents.results import Message
-from talkturn.intents.router import Router, no_intent
-from talkturn.intents.space import Space
+from talkturn.intents.results import UNKNOWN, Message, no_intent
+from talkturn.intents.router import Router, Territory
+from talkturn.intents.space import Observed, Space
 
 CHUNK = 500
 _BETWEEN_REQUESTS = re.compile(r"(?<=[.?!;]) |,? (?:and also|also,|and (?=(?:can|could) ))")
@@ -23,6 +23,7 @@ class IntentModel:
     masking: str
     space: Space
     router: Router
+    territory: Territory
 
     def route(
         self, messages: Sequence[Message], pretrained: Pretrained, *, floor: float | None = None
@@ -37,12 +38,10 @@ class IntentModel:
         def route_each(texts: list[tuple[int, str]]) -> Iterator[tuple[int, dict[str, Any]]]:
             for first in range(0, len(texts), CHUNK):
                 rows, chunk = zip(*texts[first : first + CHUNK], strict=True)
-                observed = pretrained.observe(chunk)
-                if not self.space.fits(observed):
-                    raise TalkturnError("These intents were found with another encoder or vectors.")
                 roles = [messages[row].role for row in rows]
-                found = self.router.route(self.space.embed(observed), roles, floor=floor)
-                yield from zip(rows, found, strict=True)
+                yield from zip(
+                    rows, self._route(pretrained.observe(chunk), roles, floor), strict=True
+                )
 
         for row, result in route_each(wholes):
             results[row] = result
@@ -52,18 +51,32 @@ class IntentModel:
                 results[row]["secondary"].append(part["intent"])
         return results
 
+    def _route(
+        self, observed: Observed, roles: list[str | None], floor: float | None
+    ) -> Iterator[dict[str, Any]]:
+        if not self.space.fits(observed):
+            raise TalkturnError("These intents were found with another encoder or other vectors.")
+        results = self.router.route(self.space.embed(observed), roles)
+        similarities = self.territory.similarities(self.space.uncentred(observed))
+        for result, similarity in zip(results, similarities, strict=True):
+            outlier = similarity < (self.territory.floor if floor is None else floor)
+            known = no_intent(UNKNOWN) if outlier else result
+            yield known | {"similarity": similarity, "outlier": outlier}
+
     def get_state(self) -> dict[str, Any]:
         return {
             "cleaner": {"automatic": self.cleaner.automatic, "prefixes": self.cleaner.prefixes},
             "masking": self.masking,
             "space": vars(self.space),
             "router": vars(self.router),
+            "territory": vars(self.territory),
         }
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
         cleaner, space = Cleaner(**state["cleaner"]), Space(**state["space"])
-        return cls(cleaner, state["masking"], space, Router(**state["router"]))
+        router, territory = Router(**state["router"]), Territory(**state["territory"])
+        return cls(cleaner, state["masking"], space, router, territory)
 
 
 def _requests(text: str) -> list[str]:

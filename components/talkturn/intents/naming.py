@@ -30,7 +30,7 @@ def describe_clusters(
             members = "\n".join(texts[index] for index in np.flatnonzero(model.labels == number))
             cluster = Cluster(
                 id=len(clusters),
-                role=model.sample[0].role,
+                role=model.role,
                 name=majority.get(number, name),
                 terms=terms,
                 exemplars=[messages[wording.rows[0]].text for wording in model.exemplars(number)],

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+UNKNOWN = "unknown"
 # It is told what is being done, how much is done, and how much there is.
 Progress = Callable[[str, int, int], None]
 
@@ -48,6 +49,19 @@ class Discovery:
     sample: list[int]
     vectors: np.ndarray
     method: str
+
+
+def no_intent(intent: str | None = None, *, removed: str | None = None) -> dict[str, Any]:
+    """Every result has these keys."""
+    return {
+        "cluster": None,
+        "intent": intent,
+        "confidence": None,
+        "secondary": [],
+        "similarity": None,
+        "outlier": None,
+        "removed": removed,
+    }
 
 
 def no_progress(stage: str, done: int, total: int) -> None:

@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from talkturn.intents.centroids import centroids_of
 from talkturn.intents.clustering import Neighbourhood, fill_empty
 from talkturn.intents.graph import spread_labels
-from talkturn.intents.router import centroids_of
 from talkturn.intents.sampling import Wording
+
+if TYPE_CHECKING:
+    from talkturn.intents.lda import TopicModel
 
 EMBEDDINGS, LDA = METHODS = ("embeddings", "lda")
 EXEMPLARS = 5
@@ -20,7 +24,8 @@ class RoleModel:
     def __init__(
         self, sample: Sequence[Wording], vectors: np.ndarray, count: int | None, method: str
     ) -> None:
-        self.sample, self.vectors, self.topics = sample, vectors, None
+        self.sample, self.vectors, self.role = sample, vectors, sample[0].role
+        self.topics: TopicModel | None = None
         self.copies = np.repeat(np.arange(len(sample)), [wording.weight for wording in sample])
         found = self._fit_topics(count) if method == LDA else self._fit_embeddings(count)
         sizes = np.bincount(found, [len(wording.rows) for wording in sample])

@@ -1,4 +1,4 @@
-"""Routing by the nearest centroid."""
+"""Routing by the nearest centroid, and knowing when no centroid is near."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,31 +6,15 @@ from typing import Any, Self
 
 import numpy as np
 
-from talkturn.features.turn_features import unit_length
+from talkturn.intents.centroids import centroids_of, held_out_similarities
+from talkturn.intents.results import no_intent
 from talkturn.learning.linear import softmax
 
-UNKNOWN = "unknown"
 SECONDARY_THRESHOLD = 0.20  # The paper's.
+TEMPERATURES = (0.04, 0.05, 0.06, 0.08, 0.1, 0.13)
 # The share of the training messages that would be too far from every centroid to route.
 UNKNOWN_SHARE = 0.05
-FLOOR_LIMITS = (0.1, 0.5)
-TEMPERATURES = (0.04, 0.05, 0.06, 0.08, 0.1, 0.13)
-
-
-def centroids_of(vectors: np.ndarray, labels: np.ndarray, count: int) -> np.ndarray:
-    return unit_length(_sums(vectors, labels, count))
-
-
-def _sums(vectors: np.ndarray, labels: np.ndarray, count: int) -> np.ndarray:
-    return (np.arange(count)[:, None] == labels).astype(np.float32) @ vectors
-
-
-def keep_to_role(
-    similarities: np.ndarray, roles: Sequence[str | None], centroid_roles: Sequence[str | None]
-) -> np.ndarray:
-    """Rule out other roles' centroids, for each message whose role has centroids of its own."""
-    own = np.array(roles, object)[:, None] == np.array(centroid_roles, object)
-    return np.where(own | ~own.any(axis=1, keepdims=True), similarities, -np.inf)
+HIGHEST_FLOOR = 0.65  # Or an export of near copies would make every new wording unknown.
 
 
 @dataclass
@@ -42,7 +26,6 @@ class Router:
     roles: list[str | None]
     clusters: list[int]
     temperature: float
-    floor: float
 
     @classmethod
     def fit(
@@ -54,68 +37,60 @@ class Router:
         roles: list[str | None],
         clusters: list[int],
     ) -> Self:
-        """Set the confidence and the floor as though each message had been left out."""
-        sums, rows = _sums(vectors, routes, len(intents)), np.arange(len(routes))
-        centroids = unit_length(sums)
-        similarities = vectors @ centroids.T
-        similarities[rows, routes] = (vectors * unit_length(sums[routes] - vectors)).sum(axis=1)
-        similarities = keep_to_role(similarities, [roles[route] for route in routes], roles)
-        temperature = max(
-            TEMPERATURES, key=lambda t: np.log(softmax(similarities / t)[rows, routes]).sum()
-        )
-        floor = np.clip(np.quantile(similarities.max(axis=1), UNKNOWN_SHARE), *FLOOR_LIMITS)
-        return cls(centroids, intents, roles, clusters, temperature, float(floor))
+        """The temperature is the one under which held-out messages' own routes are likeliest."""
+        similarities = held_out_similarities(vectors, routes, len(intents))
+        similarities = _keep_to_role(similarities, [roles[route] for route in routes], roles)
+        own = np.arange(len(routes)), routes
+        temperature = max(TEMPERATURES, key=lambda t: np.log(softmax(similarities / t)[own]).sum())
+        centroids = centroids_of(vectors, routes, len(intents))
+        return cls(centroids, intents, roles, clusters, temperature)
 
-    def describe(
-        self,
-        vectors: np.ndarray,
-        roles: Sequence[str | None],
-        intents: Sequence[str] | None = None,
+    def route(
+        self, vectors: np.ndarray, roles: Sequence[str | None], intents: Sequence[str] | None = None
     ) -> list[dict[str, Any]]:
         """Each message's nearest route, however far it is. `intents` overrules the choice."""
-        similarities = keep_to_role(vectors @ self.centroids.T, roles, self.roles)
+        similarities = _keep_to_role(vectors @ self.centroids.T, roles, self.roles)
         names = list(dict.fromkeys(self.intents))
         is_named = np.array(self.intents)[:, None] == names
         probabilities = softmax(similarities / self.temperature) @ is_named
         found = []
-        for row, (scores, shares) in enumerate(zip(similarities, probabilities, strict=True)):
-            nearest = scores.argmax()
+        for row, nearest in enumerate(similarities.argmax(axis=1)):
             intent = intents[row] if intents else self.intents[nearest]
-            result = {
-                "cluster": self.clusters[nearest],
-                "confidence": round(float(shares[names.index(intent)]), 4),
-                "secondary": secondary_of(shares, names.index(intent), names),
-                "similarity": round(float(scores[nearest]), 4),
-            }
-            found.append(no_intent(intent) | result)
+            weights = weigh(probabilities[row], names.index(intent), names)
+            found.append(no_intent(intent) | {"cluster": self.clusters[nearest], **weights})
         return found
 
-    def route(
-        self, vectors: np.ndarray, roles: Sequence[str | None], *, floor: float | None = None
-    ) -> list[dict[str, Any]]:
-        """As `describe`, but a message whose similarity is under the floor is unknown."""
-        floor = self.floor if floor is None else floor
-        return [
-            result
-            if result["similarity"] >= floor
-            else no_intent(UNKNOWN) | {"similarity": result["similarity"]}
-            for result in self.describe(vectors, roles)
-        ]
+
+@dataclass
+class Territory:
+    """Where the training messages lay. A message whose similarity is under `floor` is outside."""
+
+    centroids: np.ndarray
+    floor: float
+
+    @classmethod
+    def fit(cls, vectors: np.ndarray, labels: np.ndarray) -> Self:
+        count = labels.max() + 1
+        nearest = held_out_similarities(vectors, labels, count).max(axis=1)
+        # A lone wording has no other to be set beside.
+        floor = np.quantile(nearest, UNKNOWN_SHARE) if len(vectors) > 1 else HIGHEST_FLOOR
+        floor = min(floor, HIGHEST_FLOOR) if vectors.any() else 0
+        return cls(centroids_of(vectors, labels, count), float(floor))
+
+    def similarities(self, vectors: np.ndarray) -> list[float]:
+        return (vectors @ self.centroids.T).max(axis=1).astype(float).round(4).tolist()
 
 
-def secondary_of(shares: np.ndarray, primary: int, names: Sequence[str]) -> list[str]:
-    """The names other than the primary one with a share of 0.20 or more, largest first."""
+def weigh(shares: np.ndarray, primary: int, names: Sequence[str]) -> dict[str, Any]:
+    """The primary intent's share, and the others that have 0.20 or more, largest first."""
     large = sorted(np.flatnonzero(shares >= SECONDARY_THRESHOLD), key=lambda index: -shares[index])
-    return list(dict.fromkeys(names[index] for index in large if names[index] != names[primary]))
+    others = dict.fromkeys(names[index] for index in large if names[index] != names[primary])
+    return {"confidence": round(float(shares[primary]), 4), "secondary": list(others)}
 
 
-def no_intent(intent: str | None = None, *, removed: str | None = None) -> dict[str, Any]:
-    """Every result has these keys."""
-    return {
-        "cluster": None,
-        "intent": intent,
-        "confidence": None,
-        "secondary": [],
-        "similarity": None,
-        "removed": removed,
-    }
+def _keep_to_role(
+    similarities: np.ndarray, roles: Sequence[str | None], route_roles: Sequence[str | None]
+) -> np.ndarray:
+    """Rule out other roles' routes, for each message whose role has routes of its own."""
+    own = np.array(roles, object)[:, None] == np.array(route_roles, object)
+    return np.where(own | ~own.any(axis=1, keepdims=True), similarities, -np.inf)

@@ -91,6 +91,11 @@ class Space:
         centred = [weight * unit_length(block - mean) for block, mean, weight in parts]
         return unit_length(np.hstack(centred))
 
+    def uncentred(self, observed: Observed) -> np.ndarray:
+        """Centring sets clusters apart, but hides what they share, which a stray message lacks."""
+        encoded, static, _ = _blocks(observed, self.idf)
+        return unit_length(np.hstack([encoded, _weights(observed)[1] * static]))
+
 
 def _weights(observed: Observed) -> tuple[float, ...]:
     return WEIGHTS_WITH_ENCODER if observed.encoded.shape[1] else WEIGHTS_WITHOUT

@@ -10,13 +10,13 @@ from scipy.sparse import csr_matrix
 from talkturn.intents.masking import DRUG
 from talkturn.intents.words import count_terms, ngrams, split_words
 
-TERMS, NAME_TERMS, CANDIDATES = 8, 3, 80
+TERMS, CANDIDATES, NAME_TERMS, NAME_LENGTH = 8, 80, 3, 40
 # A phrase that starts or ends with one of these reads as though it were cut off.
 _LOOSE_ENDS = frozenset(split_words("a an the my your our their i i'm i've and or but so that"))
 _FILLER = _LOOSE_ENDS | frozenset(
     split_words(
         f"{DRUG} me you it it's its we this these them there is am are was were be been do does "
-        "did has have had to of in on at as if for can could will would just"
+        "did has have had to of in on at as if for can could will would just please"
     )
 )
 _CASED_WORD = re.compile(r"(?<=[\w,] )[^\W\d_]+")
@@ -53,7 +53,10 @@ def name_from(terms: Sequence[str], is_public: Callable[[str], bool]) -> str:
     """A name is saved with the pipeline, so it takes only words that `is_public` passes."""
     words_of = {term: re.findall(r"[^\W\d_]{2,}", term.replace(DRUG, "")) for term in terms}
     usable = [term for term, words in words_of.items() if all(map(is_public, words))]
-    return " / ".join(usable[:NAME_TERMS])
+    chosen = [term for term in usable if "#" not in term][:NAME_TERMS]
+    while len(", ".join(chosen)) > NAME_LENGTH and len(chosen) > 1:
+        chosen.pop()
+    return ", ".join(chosen)
 
 
 def proper_nouns(texts: Iterable[str]) -> set[str]:
