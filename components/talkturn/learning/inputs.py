@@ -63,6 +63,7 @@ class Sample:
     inputs: TurnInputs
     targets: np.ndarray
     weight: float = 1.0
+    source: str = ""  # Shared by the copies of one conversation.
 
 
 class TurnClassifier(Protocol):

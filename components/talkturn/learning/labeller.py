@@ -27,6 +27,7 @@ class Lesson:
 
     reference: Doc
     versions: list[TurnInputs]
+    source: str
     weight: float = 1.0
 
     def samples(self, column: str, labels: list[str]) -> list[Sample]:
@@ -34,7 +35,8 @@ class Lesson:
         gold = get_column(self.reference, column)
         targets = np.array([index.get(label, UNLABELLED) for label in gold])
         weights = (self.weight, self.weight * STRIPPED_WEIGHT)
-        return [Sample(v, targets, w) for v, w in zip(self.versions, weights, strict=False)]
+        pairs = zip(self.versions, weights, strict=False)
+        return [Sample(inputs, targets, weight, self.source) for inputs, weight in pairs]
 
 
 def labels_in(lessons: Iterable[Lesson], column: str) -> list[str]:
@@ -114,7 +116,8 @@ class TurnLabeller(ConversationPipe):
                     versions.append(stripped_copy(versions[0]))
                 docs = [make_doc(nlp, version) for version in versions]
                 inputs = [self.inputs(doc, featurizer.featurize(doc)) for doc in docs]
-                lessons.append(Lesson(example.reference, inputs))
+                source = example.reference._.source or str(len(lessons))
+                lessons.append(Lesson(example.reference, inputs, source))
         return lessons
 
     def fit(self, lessons: list[Lesson], extras: list[Lesson], folds: int) -> None:
@@ -125,7 +128,7 @@ class TurnLabeller(ConversationPipe):
             return LabelModel.fit(self.classifier, used, labels, balance=self.balance, fold=fold)
 
         self.model, self.held_out = fit_on(lessons, fold=False), []
-        groups = [lesson.reference._.source or str(n) for n, lesson in enumerate(lessons)]
+        groups = [lesson.source for lesson in lessons]
         if min(folds, len(set(groups))) < 2:
             return
         written = [lesson.samples(self.column, labels)[0] for lesson in lessons]

@@ -26,6 +26,16 @@ def dense_features(inputs: TurnInputs) -> np.ndarray:
     return np.hstack([meaning, categories, 0.5 * inputs.layout, *before])
 
 
+def shared_ngrams(samples: Sequence[Sample]) -> Bags:
+    """Every turn's n-grams, less those of one conversation alone, where names mostly are."""
+    ngrams = Bags.stack([sample.inputs.features.ngrams for sample in samples])
+    sources = np.unique([sample.source for sample in samples], return_inverse=True)[1]
+    row_sources = np.repeat(sources, [len(sample.targets) for sample in samples])
+    pairs = np.unique(row_sources[ngrams.rows] << 32 | ngrams.keys)
+    keys, counts = np.unique(pairs.astype(np.uint32), return_counts=True)
+    return ngrams.where(np.isin(ngrams.keys, keys[counts > 1]))
+
+
 @dataclass(frozen=True)
 class TurnLogistic:
     """A model for each group of turns."""
@@ -40,7 +50,7 @@ class TurnLogistic:
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.linear_model import LogisticRegression
 
-        ngrams = Bags.stack([sample.inputs.features.ngrams for sample in samples])
+        ngrams = shared_ngrams(samples)
         dense = np.vstack([self._training_rows(sample, label_count) for sample in samples])
         targets = np.concatenate([sample.targets for sample in samples])
         groups = np.concatenate([sample.inputs.groups for sample in samples])
