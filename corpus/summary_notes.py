@@ -42,11 +42,11 @@ def sections(record: Record) -> dict[str, str]:
     return found
 
 
-def examples(assets: Path) -> Iterator[dict[str, Any]]:
+def examples(assets: Path, splits: list[str]) -> Iterator[dict[str, Any]]:
     """AnnoMI has no notes: it teaches punctuation alone."""
     for read in (sources.aci_bench, sources.primock57, sources.mts_dialog, sources.annomi):
         for record in read(assets):
-            if record.split != "test":
+            if record.split in splits:
                 turns = record.conversation.turns
                 yield {
                     "id": record.conversation.id,
@@ -60,6 +60,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("assets", type=Path)
     parser.add_argument("output", type=Path)
+    parser.add_argument("--splits", nargs="+", default=["train", "dev"])
     options = parser.parse_args()
     options.output.parent.mkdir(parents=True, exist_ok=True)
-    srsly.write_jsonl(options.output, examples(options.assets))
+    srsly.write_jsonl(options.output, examples(options.assets, options.splits))

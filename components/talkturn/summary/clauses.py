@@ -1,7 +1,7 @@
 """The sentences of a Doc as words to quote. Run-on speech is cut by the punctuator."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from operator import attrgetter
 
@@ -12,8 +12,8 @@ from talkturn.summary.words import CLASSES, WORD, keys_of, opening, split_words,
 from talkturn.transcript import get_column
 from talkturn.transcript.exchanges import sentences
 
-STOP = re.compile(r"(?<!\bdr)(?<!\bmr)(?<!\bms)(?<!\bmrs)[.?!…](?!\w)", re.IGNORECASE)
-JOINT = re.compile(r" and (?:then )?(?:[Ii]|we|you(?= (?:do|have|are|can))|you're|there's)\b")
+STOP = re.compile(r"[.?!…](?!\w)(?<!\b[DdMm]r\.)(?<!\b[Mm]s\.)(?<!\b[Mm]rs\.)")
+REQUEST = re.compile(r"\b(?:(?:tell|talk|walk) (?:me|us)|describe)\b")
 SHORTEST_PART = 6
 # A sentence with more characters than this is taken for several.
 LONGEST_SENTENCE = 400
@@ -27,7 +27,8 @@ class Clause:
     start: int
     end: int
     words: list[str]
-    is_question: bool
+    keys: list[str]
+    is_question: bool = False
     restored: bool = False
 
 
@@ -43,41 +44,42 @@ def find_clauses(doc: Doc, punctuator: Punctuator) -> list[list[Clause]]:
         if punctuated[turn] and len(text) > LONGEST_SENTENCE:
             run_ons.append((turn, start, end))
         elif punctuated[turn]:
-            found.append(Clause(turn, start, end, split_words(text), "?" in text))
+            words = split_words(text)
+            found.append(Clause(turn, start, end, words, keys_of(words), "?" in text))
             if is_question and "?" not in text:
                 doubtful.append(found[-1])
     restored = _restore(texts, run_ons, punctuator)
     _mark_questions(doubtful + restored, punctuator)
     clauses: list[list[Clause]] = [[] for _ in texts]
     for clause in sorted(found + restored, key=attrgetter("start")):
-        clauses[clause.turn] += _parts(clause, texts[clause.turn][clause.start : clause.end])
+        if clause.is_question or "and" not in clause.keys[SHORTEST_PART : -SHORTEST_PART + 1]:
+            clauses[clause.turn].append(clause)
+        else:
+            clauses[clause.turn] += _parts(clause, texts[clause.turn])
     return clauses
 
 
 def _mark_questions(clauses: list[Clause], punctuator: Punctuator) -> None:
-    all_keys = [keys_of(clause.words) for clause in clauses]
-    answers = punctuator.are_questions(all_keys) if clauses else []
-    for clause, keys, asks in zip(clauses, all_keys, answers, strict=True):
-        requests = any(opening(keys, at, CLASSES["requests"]) for at in range(min(len(keys), 4)))
+    answers = punctuator.are_questions([clause.keys for clause in clauses]) if clauses else []
+    for clause, asks in zip(clauses, answers, strict=True):
+        requests = REQUEST.search(" ".join(clause.keys[:5])) is not None
         clause.is_question = asks or requests or clause.words[-1].endswith("?")
 
 
 def _parts(clause: Clause, text: str) -> list[Clause]:
     """The halves of "I did this, and I did that", where each is true without the other."""
-    if clause.is_question or len(clause.words) < 2 * SHORTEST_PART:
-        return [clause]
-    parts, start = [], 0
-    for joint in JOINT.finditer(text):
-        words = split_words(text[start : joint.start()])
-        if not CLASSES["frames"].isdisjoint(keys_of(words)):
+    keys, cuts = clause.keys, [0]
+    for index, key in enumerate(keys[: 1 - SHORTEST_PART]):
+        if key in CLASSES["frames"]:
             break
-        if len(words) >= SHORTEST_PART and text.count(" ", joint.end()) >= SHORTEST_PART - 2:
-            end = clause.start + joint.start()
-            parts.append(replace(clause, start=clause.start + start, end=end, words=words))
-            start = joint.start()
-    if not parts:
+        if key == "and" and index - cuts[-1] >= SHORTEST_PART:
+            subject = index + 1 + (keys[index + 1] == "then")
+            if opening(keys, subject, CLASSES["new_clauses"]):
+                cuts.append(index)
+    if len(cuts) == 1:
         return [clause]
-    return [*parts, replace(clause, start=clause.start + start, words=split_words(text[start:]))]
+    matches = list(WORD.finditer(text, clause.start, clause.end))
+    return _cut(clause, matches, [*cuts[1:], len(keys)])
 
 
 def _restore(
@@ -86,14 +88,26 @@ def _restore(
     stretches = []
     for turn, start, end in run_ons:
         if matches := list(WORD.finditer(texts[turn], start, end)):
-            stretches.append((turn, matches, tidy([match[0] for match in matches])))
+            words = tidy([match[0] for match in matches])
+            stretches.append(
+                (Clause(turn, start, end, words, keys_of(words), restored=True), matches)
+            )
     if not stretches:
         return []
-    all_ends = punctuator.sentence_ends([keys_of(words) for *_, words in stretches])
+    all_ends = punctuator.sentence_ends([clause.keys for clause, _ in stretches])
+    pairs = zip(stretches, all_ends, strict=True)
+    return [part for (clause, matches), ends in pairs for part in _cut(clause, matches, ends)]
+
+
+def _cut(whole: Clause, matches: list[re.Match[str]], ends: list[int]) -> list[Clause]:
     return [
         Clause(
-            turn, matches[first].start(), matches[last - 1].end(), words[first:last], False, True
+            whole.turn,
+            matches[first].start(),
+            matches[end - 1].end(),
+            whole.words[first:end],
+            whole.keys[first:end],
+            restored=whole.restored,
         )
-        for (turn, matches, words), ends in zip(stretches, all_ends, strict=True)
-        for first, last in pairwise([0, *ends])
+        for first, end in pairwise([0, *ends])
     ]

@@ -4,6 +4,7 @@ from talkturn.summary.words import CLASSES, MARKS, PADDING, is_number, keys_of, 
 
 SOUNDS, ASIDES, ASSENT = CLASSES["sounds"], CLASSES["asides"], CLASSES["assent"]
 SUBJECTS, DETERMINERS = CLASSES["subjects"], CLASSES["determiners"]
+RESTARTS = SUBJECTS | DETERMINERS
 BINDERS = CLASSES["binders"] | SUBJECTS
 # By first word, the longest phrase first.
 PHRASES: dict[str, list[tuple[list[str], dict[str, frozenset[str]]]]] = {}
@@ -23,13 +24,13 @@ LONGEST_STUTTER = 4
 
 
 def compress(
-    words: list[str], *, is_reply: bool = False, continues: bool = False
+    words: list[str], keys: list[str], *, is_reply: bool = False, continues: bool = False
 ) -> tuple[list[str], list[str]]:
     """The words that stay, and their keys.
 
     A reply keeps its "yeah" or "okay", and what continues an open sentence keeps its "and".
     """
-    words, keys = _drop_fillers(words, keys_of(words), is_reply)
+    words, keys = _drop_fillers(words, keys, is_reply)
     start, end = _opener_length(words, keys, is_reply), len(keys)
     if continues and 0 < start < end and keys[start - 1] in ("and", "so"):
         start -= 1
@@ -41,11 +42,10 @@ def compress(
 def _drop_fillers(words: list[str], keys: list[str], is_reply: bool) -> tuple[list[str], list[str]]:
     kept: list[str] = []
     kept_keys: list[str] = []
-    resume = 0
-    for index, key in enumerate(keys):
+    resume, before = 0, ""
+    for index, (word, key) in enumerate(zip(words, keys, strict=True)):
         if index < resume:
             continue
-        word = words[index]
         if key in MAY_BE_FILLER or word[-1] == "-":
             length = _filler_length(words, keys, index, kept)
             if length and not (is_reply and key in ASSENT and key not in kept_keys[:4]):
@@ -53,9 +53,12 @@ def _drop_fillers(words: list[str], keys: list[str], is_reply: bool) -> tuple[li
                 if kept:
                     kept[-1] = _mend_comma(kept, kept_keys, words[resume - 1 : resume + 2])
                 continue
+        may_restart = key in MAY_STUTTER and (
+            key in kept_keys[-LONGEST_STUTTER:] or (before in RESTARTS and key in RESTARTS)
+        )
         kept.append(word)
-        kept_keys.append(key)
-        if key in MAY_STUTTER and len(kept) > 1 and (length := _restart_length(kept_keys)):
+        kept_keys.append(before := key)
+        if may_restart and (length := _restart_length(kept_keys)):
             abandoned = slice(-2 * length, -length)
             del kept[abandoned], kept_keys[abandoned]
     return kept, kept_keys
@@ -128,11 +131,10 @@ def _restart_length(keys: list[str]) -> int:
         return int(context != "and" or before != "i")  # "My wife and I, we..."
     if last in DETERMINERS and before in DETERMINERS:
         return int(before != "a")
-    if last in keys[-LONGEST_STUTTER - 1 : -2]:
-        for length in range(2, LONGEST_STUTTER + 1):
-            repeat = keys[-length:]
-            if repeat == keys[-2 * length : -length] and not any(map(is_number, repeat)):
-                return length
+    for length in range(2, LONGEST_STUTTER + 1):
+        repeat = keys[-length:]
+        if repeat == keys[-2 * length : -length] and not any(map(is_number, repeat)):
+            return length
     return 0
 
 
@@ -147,9 +149,9 @@ def _opener_length(words: list[str], keys: list[str], is_reply: bool) -> int:
         end = start + opening(keys, start, LOOSE_OPENERS)
         if end == start or (is_reply and (keys[end - 1] in ASSENT or end == len(keys))):
             break
-        if end < len(keys) and words[end - 1][-1] != ",":
-            # "Now I take ten" tells of a change.
-            if keys[end] not in STARTERS or keys[start] in ("now", "then"):
-                break
+        is_set_off = end == len(keys) or words[end - 1][-1] == ","
+        # "Now I take ten" tells of a change.
+        if not is_set_off and (keys[end] not in STARTERS or keys[start] == "now"):
+            break
         start = end
     return start

@@ -7,7 +7,6 @@ from typing import Any
 
 from talkturn.summary.clauses import Clause
 from talkturn.summary.statements import Quote, Statement, quote_of
-from talkturn.summary.words import keys_of
 
 SUICIDE, SUICIDE_SECTION = "suicide", "Suicide and self-harm"
 # An item of the PHQ-9, and its status.
@@ -70,6 +69,4 @@ def _quotes(clauses: list[Clause], span: Mapping[str, int]) -> list[Quote]:
     """Compressed, unless that leaves nothing."""
     inside = [clause for clause in clauses if _overlaps(clause, span)]
     quotes = [found for clause in inside if (found := quote_of(clause, is_reply=True))]
-    return quotes or [
-        Quote(clause, clause.words, keys_of(clause.words), False) for clause in inside
-    ]
+    return quotes or [Quote(clause, clause.words, clause.keys, False) for clause in inside]

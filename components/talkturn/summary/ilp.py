@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-NODES = 6
+NODES = 3
 # Only the items with most worth for each word enter the program, up to this many budgets.
 SHORTLIST = 1.6
 EPSILON = 1e-6

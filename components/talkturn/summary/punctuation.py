@@ -54,7 +54,8 @@ def _gap_features(words: Bags) -> np.ndarray:
 def _stops(words: list[str], keys: list[str]) -> list[bool]:
     """Whether each word ends a sentence. A tag, as in "..., okay?", is a sentence of its own."""
     return [
-        (word[-1] in ".?!" and word[-2:] != "..") or (word[-1] == "," and after in ("okay", "alright"))
+        (word[-1] in ".?!" and word[-2:] != "..")
+        or (word[-1] == "," and after in ("okay", "alright"))
         for word, after in zip(words, [*keys[1:], ""], strict=True)
     ]
 

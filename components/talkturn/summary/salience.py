@@ -8,7 +8,9 @@ from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
+from spacy.vectors import Vectors
 
+from talkturn.errors import TalkturnError
 from talkturn.features.ngrams import Bags, hash_ngrams
 from talkturn.learning.linear import LinearModel
 from talkturn.summary.statements import Statement
@@ -19,8 +21,10 @@ from talkturn.transcript import CLINICIAN
 
 # Places in the conversation that get a weight of their own.
 STAGES = 7
-# The mean overlap of a visit's words with its note. An excerpt is too short to have its own.
-USUAL_OVERLAP = 0.16
+# The mean overlap of a visit's words with a note in full sentences: a salience of 1.
+USUAL_OVERLAP = 0.19
+# A note in shorthand overlaps less than this. It is scaled up, and counts for less.
+TERSE_OVERLAP, TERSE_WEIGHT = 0.09, 0.35
 EXCERPT_WEIGHT = 0.15
 STEM_LETTERS = 6
 
@@ -36,7 +40,7 @@ class Noted:
 
 
 def _features(
-    table: WordTable, statements: Sequence[Statement], roles: Sequence[str | None]
+    table: WordTable, statements: Sequence[Statement], roles: Sequence[str | None], vectors: Vectors
 ) -> tuple[Bags, np.ndarray]:
     ids, lengths = table.ids.keys, table.lengths
     place = (lengths.cumsum() - lengths / 2) / lengths.sum()
@@ -45,12 +49,13 @@ def _features(
     answers = np.array([bool(statement.asked) for statement in statements])
     content, counts = table.content, np.bincount(ids)[ids]
     rank = np.log(importance(table, np.array([statement.exchange for statement in statements])))
-    kinds = np.array([(min(len(word), 12) / 6, is_number(word)) for word in table.types])[ids]
-    of_words = [content, *kinds.T, content * np.log(counts), content & (counts > 1)]
-    of_words += [rank, content * rank]
+    letters = np.minimum(list(map(len, table.types)), 12)[ids] / 6
+    of_words = [content, letters, table.flags(is_number), content * np.log(counts)]
+    of_words += [content & (counts > 1), rank, content * rank]
     shape = [stages, stages * by_clinician[:, None], answers, np.log(lengths), 3 / lengths]
-    dense = np.column_stack([0.3 * np.column_stack(shape), *map(table.row_means, of_words)])
-    return hash_ngrams(table.hashes), dense
+    meaning = 2 * table.mean_vectors(vectors)
+    dense = [0.3 * np.column_stack(shape), *map(table.row_means, of_words), meaning]
+    return hash_ngrams(table.hashes), np.column_stack(dense)
 
 
 def _stems(text: str) -> list[str]:
@@ -73,19 +78,21 @@ def _overlaps(said: list[list[str]], note: str) -> np.ndarray:
     return np.array(found) / np.array([[len(stems) + 1] for stems in said])
 
 
-def _targets(example: Noted, sections: list[str]) -> np.ndarray:
-    """Salience, where 1 is a visit's mean, and then its shares among the sections."""
+def _targets(example: Noted, sections: list[str]) -> tuple[np.ndarray, float]:
+    """Each statement's salience and its shares among the sections, and the example's weight."""
     said = [_stems(" ".join(statement.keys)) for statement in example.statements]
     overlap = _overlaps(said, " ".join(example.note.values())) @ [0.5, 0.15, 0.35]
     mean = np.average(overlap, weights=[len(stems) + 1 for stems in said])
-    salience = overlap / (USUAL_OVERLAP if example.is_excerpt else max(mean, 0.01))
+    salience, weight = overlap / USUAL_OVERLAP, EXCERPT_WEIGHT if example.is_excerpt else 1
+    if mean < TERSE_OVERLAP and not example.is_excerpt:
+        salience, weight = overlap / max(mean, 0.01), TERSE_WEIGHT
     matches = np.zeros((len(said), len(sections)))
     for name, text in example.note.items():
         matches[:, sections.index(name)] = _overlaps(said, text)[:, :2].sum(axis=1)
         # A long section matches more by chance.
         matches[:, sections.index(name)] /= (len(text) + 100) ** 0.15
     shares = matches**4 / ((matches**4).sum(axis=1, keepdims=True) + 1e-9)
-    return np.column_stack([salience, shares * np.minimum(salience, 1)[:, None]])
+    return np.column_stack([salience, shares * np.minimum(salience, 1)[:, None]]), weight
 
 
 @dataclass(frozen=True)
@@ -94,20 +101,21 @@ class Salience:
     model: LinearModel
 
     @classmethod
-    def fit(cls, examples: Iterable[Noted], sections: list[str]) -> Self:
+    def fit(cls, examples: Iterable[Noted], sections: list[str], vectors: Vectors) -> Self:
         from sklearn.linear_model import Ridge
 
         ngrams, dense, targets, weights = [], [], [], []
         for example in examples:
             table = WordTable([statement.keys for statement in example.statements])
-            bags, rows = _features(table, example.statements, example.roles)
+            bags, rows = _features(table, example.statements, example.roles, vectors)
             if example.is_excerpt:  # Its place in the visit is unknown.
                 rows[:, :STAGES] = rows[:, :STAGES].mean()
                 rows[:, STAGES : 2 * STAGES] = rows[:, STAGES : 2 * STAGES].mean(1, keepdims=True)
             ngrams.append(bags)
             dense.append(rows)
-            targets.append(_targets(example, sections))
-            weights.append(table.lengths * (EXCERPT_WEIGHT if example.is_excerpt else 1))
+            values, weight = _targets(example, sections)
+            targets.append(values)
+            weights.append(table.lengths * weight)
         model = LinearModel.fit(
             Ridge(alpha=20, solver="lsqr", tol=1e-4),
             Bags.stack(ngrams),
@@ -119,10 +127,19 @@ class Salience:
         return cls(sections, model)
 
     def predict(
-        self, table: WordTable, statements: Sequence[Statement], roles: Sequence[str | None]
+        self,
+        table: WordTable,
+        statements: Sequence[Statement],
+        roles: Sequence[str | None],
+        vectors: Vectors,
     ) -> tuple[np.ndarray, np.ndarray]:
         """Each statement's salience for each of its words, and its score for each section."""
-        scores = self.model.scores(*_features(table, statements, roles))
+        ngrams, dense = _features(table, statements, roles, vectors)
+        if dense.shape[1] != len(self.model.dense_weights):
+            raise TalkturnError(
+                "The summarizer was trained with other word vectors. Train it again."
+            )
+        scores = self.model.scores(ngrams, dense)
         return scores[:, 0], scores[:, 1:]
 
     def get_state(self) -> dict[str, Any]:

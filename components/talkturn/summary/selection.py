@@ -31,7 +31,7 @@ class Appraisal:
     # Facts besides the wording, such as a drug or a PHQ-9 item: their weights, and who holds them.
     facts: Mapping[Hashable, tuple[float, list[int]]] = field(default_factory=dict)
     # A line takes in its exchange's next statement only within this many words.
-    line_words: int = 60
+    line_words: int = 90
     lines: int | None = None
 
 

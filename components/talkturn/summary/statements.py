@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from talkturn.summary.clauses import Clause
 from talkturn.summary.compression import ASSENT, compress
-from talkturn.summary.words import CLASSES, is_number, keys_of, opening
+from talkturn.summary.words import CLASSES, is_number, opening
 
 # An answer such as "Yeah." takes in the sentences after it until it has this many words.
 SHORTEST_ANSWER = 4
@@ -72,7 +72,7 @@ def find_statements(
             continue
         asked: list[Quote] = []
         if floor and (speakers[turn] is None or speakers[turn] != speakers[floor[-1].turn]):
-            reply = keys_of([word for clause in said[:6] for word in clause.words[:6]])
+            reply = [key for clause in said[:6] for key in clause.keys[:6]]
             prompt = _prompt_length(floor, reply)
             if not prompt and len(reply) < 6 and BACKCHANNELS.issuperset(reply):
                 continue
@@ -94,7 +94,9 @@ def find_statements(
 
 def quote_of(clause: Clause, *, is_reply: bool, continues: bool = False) -> Quote | None:
     """None if the clause is all filler."""
-    words, keys = compress(clause.words, is_reply=is_reply, continues=continues)
+    if not is_reply and not continues and BACKCHANNELS.issuperset(clause.keys):
+        return None
+    words, keys = compress(clause.words, clause.keys, is_reply=is_reply, continues=continues)
     if not keys:
         return None
     # "..., okay?" asks for no answer.
@@ -152,8 +154,9 @@ def _join(statement: Statement, quote: Quote) -> bool:
 def _corrects(quote: Quote) -> bool:
     if opening(quote.keys, 0, CLASSES["corrections"]) or quote.words[0].lower() in ("no,", "no."):
         return not quote.is_question
-    said = " ".join(quote.clause.words[:4]).lower()
-    return "i mean" in said and (len(quote.keys) < 6 or any(map(is_number, quote.keys)))
+    return "mean" in quote.clause.keys[:4] and (
+        len(quote.keys) < 6 or any(map(is_number, quote.keys))
+    )
 
 
 def _is_unfinished(quote: Quote) -> bool:

@@ -52,7 +52,7 @@ def summarize(doc: Doc, models: Models, *, words: int, focus: str) -> list[dict[
         return []
     speakers, roles = get_column(doc, "speaker"), get_column(doc, "role")
     table = WordTable([statement.keys for statement in statements])
-    salience, scores = models.salience.predict(table, statements, roles)
+    salience, scores = models.salience.predict(table, statements, roles, doc.vocab.vectors)
     if focus == "phq9":
         appraisal = appraise_interview(doc, statements, table, salience)
     else:

@@ -33,7 +33,8 @@ def fit_models(nlp: Language, path: Path, sections: list[str] | None = None) -> 
     if not examples:
         raise InputError(path, "no conversation has a note")
     named = [name for example in examples for name in example.note]
-    return Models(punctuator, Salience.fit(examples, list(dict.fromkeys((sections or []) + named))))
+    order = list(dict.fromkeys((sections or []) + named))
+    return Models(punctuator, Salience.fit(examples, order, nlp.vocab.vectors))
 
 
 def _read(path: Path) -> Iterator[tuple[list[Turn], dict[str, str], bool]]:

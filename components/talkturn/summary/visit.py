@@ -14,7 +14,7 @@ from talkturn.transcript import get_column
 
 # Salience is 1 for a visit's mean word. A word is spent only on what is worth more than its price,
 # which falls to the lower figure as the budget comes to hold the whole conversation.
-HIGH_PRICE, LOW_PRICE = 0.8, 0.3
+HIGH_PRICE, LOW_PRICE = 0.74, 0.25
 DISCOUNT = 0.6
 # What one mention is worth, in mean words.
 DRUG_WEIGHT = 4.0
@@ -44,7 +44,7 @@ def appraise_visit(
     values = salience * table.lengths * np.where(obscure, DISCOUNT, 1)
     total = table.lengths.sum()
     # Talk that is unlike a medical visit is all less salient, and still gets its summary.
-    price = HIGH_PRICE * min(1, values.sum() / total) * min(1, total / (2 * words))
+    price = HIGH_PRICE * min(1, 1.15 * values.sum() / total) * min(1, total / words - 0.4)
     chosen = _sections(doc, statements, section_scores, sections)
     facts = _drug_facts(doc, statements)
     findings = holders_of_findings(statements)

@@ -1,14 +1,21 @@
 """Rows of words as arrays."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 
 import numpy as np
 from spacy.strings import hash_string
+from spacy.vectors import Vectors
 
 from talkturn.features.ngrams import Bags
-from talkturn.summary.words import is_content
+from talkturn.features.turn_features import unit_length
+from talkturn.summary.words import CACHED_WORDS, is_content
+
+
+@lru_cache(CACHED_WORDS)
+def _hash(word: str) -> int:
+    return hash_string("0" if word[:1].isdigit() else word)
 
 
 class WordTable:
@@ -23,10 +30,13 @@ class WordTable:
         self.ids = Bags(ids, np.repeat(np.arange(len(rows)), self.lengths), len(rows))
 
     @cached_property
+    def _type_hashes(self) -> list[int]:
+        return list(map(_hash, self.types))
+
+    @cached_property
     def hashes(self) -> Bags:
         """spaCy's hashes of the words. All figures have the same one."""
-        masked = ["0" if word[:1].isdigit() else word for word in self.types]
-        hashes = np.fromiter(map(hash_string, masked), dtype=np.uint64, count=len(masked))
+        hashes = np.array(self._type_hashes, dtype=np.uint64)
         return Bags(hashes[self.ids.keys], self.ids.rows, self.ids.count)
 
     @cached_property
@@ -43,3 +53,10 @@ class WordTable:
 
     def row_means(self, values: np.ndarray) -> np.ndarray:
         return self.row_sums(values) / np.maximum(self.lengths, 1)
+
+    def mean_vectors(self, vectors: Vectors) -> np.ndarray:
+        """The unit vectors of each row's content words, added up and shared among all its words."""
+        found = np.array([vectors.key2row.get(key, -1) for key in self._type_hashes])[self.ids.keys]
+        known = self.content & (found >= 0)
+        units = unit_length(vectors.data[found[known]].astype(np.float32))
+        return self.ids.where(known).sum(units) / np.maximum(self.lengths, 1)[:, None]

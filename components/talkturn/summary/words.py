@@ -2,10 +2,12 @@
 
 import re
 import tomllib
+from functools import lru_cache
 from pathlib import Path
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
+CACHED_WORDS = 20_000
 MARKS = ',.?!;:…"“”()—–-'
 # Some recognisers write "do n't", "gon na" and "pain ." with spaces.
 WORD = re.compile(
@@ -47,10 +49,12 @@ def keys_of(words: list[str]) -> list[str]:
     return [word.strip(MARKS) for word in " ".join(words).lower().replace("’", "'").split()]
 
 
+@lru_cache(CACHED_WORDS)
 def is_number(key: str) -> bool:
     return key[:1].isdigit() or key.partition("-")[0] in CLASSES["numbers"]
 
 
+@lru_cache(CACHED_WORDS)
 def is_content(key: str) -> bool:
     return (key not in STOP_WORDS and "'" not in key and key not in CHATTER) or key in CLASSES[
         "numbers"
@@ -59,6 +63,6 @@ def is_content(key: str) -> bool:
 
 def opening(keys: list[str], start: int, phrases: frozenset[str]) -> int:
     """The length of the phrase, of one or two words, that stands at `start`; 0 if none does."""
-    if " ".join(keys[start : start + 2]) in phrases:
-        return min(2, len(keys) - start)
+    if start + 1 < len(keys) and f"{keys[start]} {keys[start + 1]}" in phrases:
+        return 2
     return int(keys[start] in phrases)
