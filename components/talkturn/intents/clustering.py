@@ -9,7 +9,7 @@ from talkturn.features.turn_features import unit_length
 from talkturn.intents.centroids import centroids_of
 from talkturn.intents.graph import degrees, leading_eigenvectors, neighbour_graph, smoothed_axes
 
-RUNS = 12
+RUNS, CONSENSUS_STARTS = 12, 6
 TEMPERATURES = np.geomspace(0.16, 0.05, 20, dtype=np.float32)
 # 0 leaves the clusters' sizes free, and 1 makes them equal.
 EVENNESS = 0.75
@@ -77,7 +77,7 @@ def consensus(runs: list[np.ndarray], count: int) -> np.ndarray:
     members = np.hstack([run[:, None] == np.unique(run) for run in runs]).astype(np.float32)
     votes = unit_length(members / np.sqrt(members.sum(axis=0)))
     best, best_fit = runs[0], -np.inf
-    for labels in runs:
+    for labels in runs[:CONSENSUS_STARTS]:
         for _ in range(3):
             similarities = votes @ centroids_of(votes, labels, count).T
             labels = similarities.argmax(axis=1)

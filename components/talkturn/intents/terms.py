@@ -1,5 +1,6 @@
 """The phrases that set a cluster apart, and a name made of them."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -39,11 +40,12 @@ def chi_square(present: csr_matrix, inside: np.ndarray) -> tuple[np.ndarray, np.
 def cluster_terms(texts: Sequence[str], labels: np.ndarray, count: int) -> list[list[str]]:
     """For each cluster, phrases of one to three words that share no word, the best first."""
     present, phrases = count_terms(map(_phrases, texts), min_messages=2)
-    bonus = np.array([1 + 0.3 * phrase.count(" ") for phrase in phrases])
+    bonus = np.array([_appeal(phrase) for phrase in phrases])
     found = []
     for cluster in range(count):
         statistic, within = chi_square(present, labels == cluster)
-        scores = (statistic if count > 1 else within) * bonus * (within > 1)
+        # Chi-square alone favours a rare phrase that few of the cluster's messages hold.
+        scores = (statistic if count > 1 else 1) * np.sqrt(within) * bonus * (within > 1)
         best = np.argsort(-scores, kind="stable")[:CANDIDATES]
         found.append(_without_overlap(phrases[index] for index in best if scores[index] > 0))
     return found
@@ -82,6 +84,12 @@ def _phrases(text: str) -> set[str]:
 def _reads_well(words: list[str]) -> bool:
     is_whole = words[0] not in _LOOSE_ENDS and words[-1] not in _LOOSE_ENDS
     return is_whole and not _FILLER.issuperset(words)
+
+
+def _appeal(phrase: str) -> float:
+    """`side effects` says more than `side`, but `side of` does not."""
+    words = phrase.split()
+    return math.prod(1.15 if word == DRUG else 0.85 if word in _FILLER else 1.5 for word in words)
 
 
 def _without_overlap(phrases: Iterable[str]) -> list[str]:
