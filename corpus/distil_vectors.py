@@ -18,6 +18,7 @@ from spacy.vectors import Vectors
 from thinc.api import Adam
 from tokenizers import Tokenizer
 
+import corpus.cache_encodings  # noqa: F401
 import talkturn
 from corpus import sources
 from talkturn.features.encoder import Encoder

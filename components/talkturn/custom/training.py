@@ -44,8 +44,7 @@ class Trained:
 
     @property
     def scores(self) -> dict[str, Any]:
-        named = score_column(self.held_out, self.column)
-        return {name.removeprefix(f"{self.column}_"): value for name, value in named.items()}
+        return score_column(self.held_out, self.column)
 
 
 def train(

@@ -69,7 +69,6 @@ def gold_turns(example: Example, column: str) -> list[tuple[str, str | None, flo
 def score_column(
     examples: Iterable[Example], column: str, *, role: str | None = None
 ) -> dict[str, Any]:
-    """Named as `topic_acc`, or with a role as `clinician_code_acc`."""
     visits = [
         [row for row in gold_turns(example, column) if role in (None, row[3])]
         for example in examples
@@ -82,5 +81,13 @@ def score_column(
     if any(row[2] for row in turns):
         right = [gold == predicted for gold, predicted, *_ in turns]
         scores["ece"] = calibration_error([row[2] for row in turns], right)
+    return scores
+
+
+def pipe_scores(
+    examples: Iterable[Example], column: str, *, role: str | None = None
+) -> dict[str, Any]:
+    """Named for spaCy, as `topic_acc`, or with a role as `clinician_code_acc`."""
     prefix = f"{role}_{column}" if role else column
+    scores = score_column(examples, column, role=role)
     return {f"{prefix}_{name}": value for name, value in scores.items()}

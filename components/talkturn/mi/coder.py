@@ -13,7 +13,7 @@ from talkturn.features import turn_features
 from talkturn.learning.inputs import TurnClassifier, TurnInputs
 from talkturn.learning.label_model import LabelModel
 from talkturn.learning.labeller import Lesson, TurnLabeller, labels_in
-from talkturn.learning.scores import score_column
+from talkturn.learning.scores import pipe_scores
 from talkturn.transcript import CLINICIAN, PATIENT, get_column, set_column
 
 DEFAULT_CONFIG = {
@@ -78,9 +78,9 @@ class MiCoder(TurnLabeller):
     def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:
         examples = list(examples)
         return {
-            **score_column(examples, "code", role=CLINICIAN),
-            **score_column(examples, "code", role=PATIENT),
-            **score_column(examples, "subcode"),
+            **pipe_scores(examples, "code", role=CLINICIAN),
+            **pipe_scores(examples, "code", role=PATIENT),
+            **pipe_scores(examples, "subcode"),
         }
 
     def get_state(self) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from talkturn.component import ConversationPipe
 from talkturn.errors import TalkturnError
 from talkturn.learning.inputs import UNLABELLED
 from talkturn.learning.labeller import TurnLabeller
-from talkturn.learning.scores import label_scores, score_column, visit_scores
+from talkturn.learning.scores import label_scores, pipe_scores, visit_scores
 from talkturn.topics.hmm import Hmm
 from talkturn.topics.visit import find_segments, topic_totals
 from talkturn.transcript import CLINICIAN, get_column, get_probs, set_column
@@ -113,7 +113,7 @@ class Smoother(ConversationPipe):
                 yield example.reference, *get_probs(doc, self.column)
 
     def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:
-        return score_column(examples, self.column)
+        return pipe_scores(examples, self.column)
 
     def get_state(self) -> dict[str, Any]:
         if self.hmm is None:

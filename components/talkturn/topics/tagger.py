@@ -7,14 +7,14 @@ from spacy.language import Language
 from spacy.training import Example
 
 from talkturn.learning.labeller import TurnLabeller
-from talkturn.learning.scores import score_column
+from talkturn.learning.scores import pipe_scores
 
 
 class TopicTagger(TurnLabeller):
     column = "topic"
 
     def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:
-        return score_column(examples, self.column)
+        return pipe_scores(examples, self.column)
 
 
 @Language.factory(

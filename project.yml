@@ -1,0 +1,119 @@
+title: talkturn
+description: >-
+  Trains, scores and packages the sm and md pipelines. First: pip install ".[project]", then
+  python -m spacy project assets. See docs/training.md.
+
+vars:
+  assets: assets
+  version: 0.1.0
+  common: --code corpus/cache_encodings.py --paths.vectors training/vectors
+  md: --components.talkturn_featurizer.encoder Xenova/all-MiniLM-L6-v2
+
+directories: [data, training, metrics, packages]
+
+assets:
+  - dest: assets/annomi/AnnoMI-simple.csv
+    url: https://raw.githubusercontent.com/uccollab/AnnoMI/42936645ec3857a9c84ab296a36a3c34b779ef49/AnnoMI-simple.csv
+    checksum: 46967eddc090ca71845bf0dee7c738e7
+  - dest: assets/annomi/AnnoMI-full.csv
+    url: https://raw.githubusercontent.com/uccollab/AnnoMI/42936645ec3857a9c84ab296a36a3c34b779ef49/AnnoMI-full.csv
+    checksum: 814a343ce6a1071dcc20ae0f2d808e41
+  - dest: assets/aci-bench/train.csv
+    url: https://raw.githubusercontent.com/wyim/aci-bench/b909b2bb9cf1d19de08df15cddde7bd0179665e4/data/challenge_data/train.csv
+    checksum: fddd77b58e9a388e628d56fd03a3c94e
+  - dest: assets/aci-bench/valid.csv
+    url: https://raw.githubusercontent.com/wyim/aci-bench/b909b2bb9cf1d19de08df15cddde7bd0179665e4/data/challenge_data/valid.csv
+    checksum: 724170c475f2fbb3a746825640797ebc
+  - dest: assets/aci-bench/clinicalnlp_taskB_test1.csv
+    url: https://raw.githubusercontent.com/wyim/aci-bench/b909b2bb9cf1d19de08df15cddde7bd0179665e4/data/challenge_data/clinicalnlp_taskB_test1.csv
+    checksum: abdfa9ee82378310aa2ec2ff4b57eb4b
+  - dest: assets/aci-bench/clinicalnlp_taskC_test2.csv
+    url: https://raw.githubusercontent.com/wyim/aci-bench/b909b2bb9cf1d19de08df15cddde7bd0179665e4/data/challenge_data/clinicalnlp_taskC_test2.csv
+    checksum: e48e105aecbb085282d7f24fb3eec0c1
+  - dest: assets/mts-dialog/MTS-Dialog-TrainingSet.csv
+    url: https://raw.githubusercontent.com/abachaa/MTS-Dialog/3ff0801933608d6f570468c13125125fb5cabdea/Main-Dataset/MTS-Dialog-TrainingSet.csv
+    checksum: 508eb10d1a14d51f87e271c614d199c3
+  - dest: assets/mts-dialog/MTS-Dialog-ValidationSet.csv
+    url: https://raw.githubusercontent.com/abachaa/MTS-Dialog/3ff0801933608d6f570468c13125125fb5cabdea/Main-Dataset/MTS-Dialog-ValidationSet.csv
+    checksum: d687d98ff74bf426cb1d945a4300ee79
+  - dest: assets/mts-dialog/MTS-Dialog-TestSet-1-MEDIQA-Chat-2023.csv
+    url: https://raw.githubusercontent.com/abachaa/MTS-Dialog/3ff0801933608d6f570468c13125125fb5cabdea/Main-Dataset/MTS-Dialog-TestSet-1-MEDIQA-Chat-2023.csv
+    checksum: 4f424412a5a06344a372d434f04104c5
+  - dest: assets/banking77/train.csv
+    url: https://raw.githubusercontent.com/PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b/banking_data/train.csv
+    checksum: cec64185f4197906aabce0781ef9a19b
+  - dest: assets/primock57/transcripts
+    git:
+      repo: https://github.com/babylonhealth/primock57
+      branch: main
+      path: transcripts
+  - dest: assets/primock57/notes
+    git:
+      repo: https://github.com/babylonhealth/primock57
+      branch: main
+      path: notes
+
+workflows:
+  all: [convert, vectors, train, assemble, evaluate, refit, package]
+
+# No command lists deps or outputs: each rests on the package's code, so each always runs.
+commands:
+  - name: convert
+    help: Verify the downloads, and join the corpora with their labels.
+    script:
+      - python -m corpus.check_assets ${vars.assets}
+      - python -m corpus.convert ${vars.assets} data
+      - python -m corpus.roles convert ${vars.assets} data
+      - python -m corpus.phq9_cases ${vars.assets} data/phq9.jsonl
+      - python -m corpus.summary_notes ${vars.assets} data/summary.jsonl
+
+  - name: vectors
+    help: Distil the static word vectors from MiniLM.
+    script:
+      - python -m corpus.distil_vectors ${vars.assets} training/vectors
+
+  - name: train
+    help: Train every component, with the test split held out.
+    script:
+      - python -m spacy train configs/roles.cfg -o training/roles --paths.data data
+      - python -m spacy assemble configs/medications.cfg training/medications
+      - python -m spacy assemble configs/summary.cfg training/summary --paths.notes data/summary.jsonl
+      - python -m spacy train configs/turns.cfg -o training/sm/turns ${vars.common}
+      - python -m spacy train configs/turns.cfg -o training/md/turns ${vars.common} ${vars.md}
+      - python -m spacy train configs/outcome.cfg -o training/sm/outcome ${vars.common}
+      - python -m spacy train configs/outcome.cfg -o training/md/outcome ${vars.common} ${vars.md}
+      - python -m spacy assemble configs/phq9.cfg training/sm/phq9 --paths.cases data/phq9.jsonl ${vars.common}
+      - python -m spacy assemble configs/phq9.cfg training/md/phq9 --paths.cases data/phq9.jsonl ${vars.common} ${vars.md}
+
+  - name: assemble
+    help: Join the components into training/sm/pipeline and training/md/pipeline.
+    script:
+      - python -m spacy assemble configs/pipeline.cfg training/sm/pipeline --paths.trained training/sm
+      - python -m spacy assemble configs/pipeline.cfg training/md/pipeline --paths.trained training/md
+
+  - name: evaluate
+    help: Score topics and codes on the test split.
+    script:
+      - python -m spacy evaluate training/sm/pipeline data/test.spacy --per-component -o metrics/sm.json
+      - python -m spacy evaluate training/md/pipeline data/test.spacy --per-component -o metrics/md.json --code corpus/cache_encodings.py
+      - python -m corpus.evaluate_turns training/sm/pipeline data metrics/turns-sm
+      - python -m corpus.evaluate_turns training/md/pipeline data metrics/turns-md
+
+  - name: refit
+    help: Refit topics and codes on every split, for release. Never score these on the test split.
+    script:
+      - python -m spacy train configs/turns.cfg -o training/sm/refit ${vars.common} --corpora.train.splits '["train","dev","test"]'
+      - python -m spacy train configs/turns.cfg -o training/md/refit ${vars.common} --corpora.train.splits '["train","dev","test"]' ${vars.md}
+      - python -m spacy assemble configs/pipeline.cfg training/sm/release --paths.trained training/sm --paths.turns training/sm/refit/model-last
+      - python -m spacy assemble configs/pipeline.cfg training/md/release --paths.trained training/md --paths.turns training/md/refit/model-last
+
+  - name: package
+    help: Make the wheels en_talkturn_sm and en_talkturn_md in packages/.
+    script:
+      - python -m talkturn package training/sm/release --name talkturn_sm --version ${vars.version} --out packages --overwrite
+      - python -m talkturn package training/md/release --name talkturn_md --version ${vars.version} --out packages --overwrite
+
+  - name: bundle
+    help: Replace the pipelines that ship inside the package with the released ones.
+    script:
+      - python -m corpus.bundle training ${vars.version}
