@@ -225,3 +225,22 @@ def test_wrapped_lines_stay_with_their_speaker(wrapped):
     ]
     text = "".join(f"{name}: " + "\n".join(lines) + "\n" for name, lines in speech)
     assert said(text) == [(name, " ".join(lines)) for name, lines in speech]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Doctor (00:01):\nWhen?\n\nPatient (00:05):\n10:30\n\nDoctor (00:09):\nFine.",
+        "Doctor  0:01\nWhen?\n\nPatient  0:05\n10:30\n\nDoctor  0:09\nFine.",
+        "Doctor: When?\nPatient:\n10:30\nDoctor: Fine.",
+    ],
+)
+def test_an_answer_may_be_a_time(text):
+    assert said(text) == [("Doctor", "When?"), ("Patient", "10:30"), ("Doctor", "Fine.")]
+
+
+@pytest.mark.parametrize(
+    "text", ["D: ANY PAIN\n\nP: NO PAIN\n\nD: GOOD", "D: Take it\nTime: 8\nP: Fine\nD: Good"]
+)
+def test_speech_with_no_punctuation_is_not_a_title(text):
+    assert [speaker for speaker, _ in said(text)] == ["D", "P", "D"]

@@ -24,8 +24,9 @@ def collect_turns(turns: Iterable[Turn], source: str, *, advice: str = "") -> li
     collected, characters = [], 0
     for turn in turns:
         check_text(turn.text, source)
-        if not turn.text.isascii():  # JSON can hold half of a character, which spaCy refuses.
-            turn.text = turn.text.encode(errors="replace").decode()
+        turn.text = _plain(turn.text)
+        turn.speaker = turn.speaker and _plain(turn.speaker)
+        check_text(turn.speaker or "", source)
         collected.append(turn)
         characters += len(turn.text)
         if (
@@ -38,3 +39,8 @@ def collect_turns(turns: Iterable[Turn], source: str, *, advice: str = "") -> li
             )
             raise InputError(source, cause)
     return collected
+
+
+def _plain(text: str) -> str:
+    """JSON can hold half of a character, which spaCy refuses."""
+    return text if text.isascii() else text.encode(errors="replace").decode().replace("\xa0", " ")

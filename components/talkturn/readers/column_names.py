@@ -2,8 +2,8 @@
 
 TEXT = (
     *("text", "utterance_text", "utterance", "message_text", "message_body", "message", "speech"),
-    *("transcript", "transcription", "transcript_text", "turn_text", "content", "body"),
-    *("sentence", "dialogue", "dialog", "talk", "said", "words", "value"),
+    *("transcript_text", "turn_text", "content", "body", "sentence", "transcript", "transcription"),
+    *("dialogue", "dialog", "talk", "said", "words", "value"),
 )
 SPEAKER = (
     *("speaker", "speaker_name", "interlocutor", "speaker_label", "speaker_id", "sender", "who"),
@@ -17,7 +17,10 @@ CONVERSATION = (
     *("encounter_id", "encounter", "session_id", "session", "visit_id", "visit"),
     *("consultation_id", "consultation", "interview_id", "interview", "thread_id", "chat_id"),
     *("call_id", "recording_id", "recording", "file_id", "file_name", "file", "case_id"),
+    *("session_number", "visit_number"),
 )
+# These name a conversation only if both sides of it share the value.
+SUBJECT = ("patient_id", "client_id", "participant_id", "subject_id", "study_id", "dyad_id")
 START = (
     *("start", "start_time", "start_seconds", "start_sec", "start_s", "start_ms", "start_time_ms"),
     *("begin", "begin_time", "onset", "timestamp", "timecode", "time"),
@@ -28,4 +31,4 @@ END = (
 )
 # With no speaker column, a cell of these may hold a whole conversation.
 DIALOGUE = ("dialogue", "dialog", "transcript", "transcription")
-ALL = (*TEXT, *SPEAKER, *ROLE, *LOOSE_SPEAKER, *CONVERSATION, *START, *END)
+ALL = (*TEXT, *SPEAKER, *ROLE, *CONVERSATION, *SUBJECT, *START, *END)

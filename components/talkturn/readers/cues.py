@@ -8,7 +8,7 @@ from pathlib import Path
 
 from talkturn.errors import InputError
 from talkturn.transcript import Turn
-from talkturn.transcript.names import likeness
+from talkturn.transcript.names import Likeness, likeness
 from talkturn.transcript.prefixes import Prefix, find_prefixes, plain_spaces
 from talkturn.transcript.times import parse_time
 from talkturn.transcript.turns import join_segments
@@ -30,7 +30,7 @@ ANY_LABEL = re.compile(r"([^:\n]{1,60}): ")
 def read_cues(text: str, path: Path) -> list[Turn]:
     segments = [part for cue in _cues(plain_spaces(text), path) for part in _voices(cue)]
     if not any(segment.speaker for segment in segments):
-        segments = _typed_speakers(segments)
+        segments = _headed_speakers(segments) or _typed_speakers(segments)
     speaker = None
     for segment in segments:
         speaker = segment.speaker = segment.speaker or speaker
@@ -86,6 +86,23 @@ def _plain(text: str) -> str:
     return re.sub(r"&#?\w{1,30};", lambda entity: html.unescape(entity[0]), MARKUP.sub("", text))
 
 
+def _headed_speakers(cues: list[Turn]) -> list[Turn]:
+    """Teams once wrote the name on a line of its own in each cue."""
+    parts = [cue.text.partition("\n") for cue in cues]
+    names = {name.strip() for name, _, _ in parts}
+    is_headed = all(said for _, _, said in parts) and all(map(_is_heading_name, names))
+    if not is_headed or (len(names) == len(cues) and not all(" " in name for name in names)):
+        return []
+    return [
+        Turn(name.strip(), said, cue.start, cue.end)
+        for cue, (name, _, said) in zip(cues, parts, strict=True)
+    ]
+
+
+def _is_heading_name(line: str) -> bool:
+    return likeness(line) >= Likeness.NAME and ":" not in line and line[-1] not in ".,?!]"
+
+
 def _typed_speakers(cues: list[Turn]) -> list[Turn]:
     """Split the cues at speakers' prefixes, which are judged over the whole file."""
     text = "".join(f"{cue.text}\n" for cue in cues)
@@ -93,10 +110,10 @@ def _typed_speakers(cues: list[Turn]) -> list[Turn]:
     prefixes = {p.first: p for p in find_speakers(text, find_prefixes(text)) if p.style != "bare"}
     labels = [label for start in starts if (label := ANY_LABEL.match(text, start))]
     # Zoom names every cue, and a name there may be anything: `iPhone (2)`, a phone number.
-    if len(labels) == len(cues) > 1:
+    if len(labels) > max(0.9 * len(cues), 1):
         for label in labels:
-            if likeness(label[1]) or len(cues) > 10:
-                prefixes[label.start()] = Prefix(*label.span(), label[1], None, "colon")
+            if likeness(label[1]) or len(labels) == len(cues) > 10:
+                prefixes.setdefault(label.start(), Prefix(*label.span(), label[1], None, "colon"))
     cuts = sorted({*starts, *prefixes})
     segments = []
     for first, stop in pairwise(cuts):

@@ -47,7 +47,7 @@ def encoding_of(path: Path) -> str:
 def open_text(path: Path, encoding: str, *, newline: str | None = None) -> Iterator[TextIO]:
     with file_errors(path), path.open(encoding=encoding, newline=newline) as file:
         if "\0" in file.read(4096):
-            raise InputError(path, NOT_TEXT)
+            raise InputError(path, f"the file holds NUL bytes, so {NOT_TEXT}")
         file.seek(0)
         if file.read(1) != "\ufeff":
             file.seek(0)

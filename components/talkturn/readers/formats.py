@@ -12,9 +12,16 @@ from talkturn.readers.elan import read_elan
 from talkturn.readers.files import encoding_of, open_text, parse_json, read_text
 from talkturn.readers.options import ReadOptions
 from talkturn.readers.recognisers import read_recognised
+from talkturn.readers.records import is_json_lines
 from talkturn.readers.table import Table
 from talkturn.readers.table_turns import table_conversations
-from talkturn.readers.tables import TABLE_READERS, expected_keys, json_tables, read_tables
+from talkturn.readers.tables import (
+    JSON_SUFFIXES,
+    TABLE_READERS,
+    expected_keys,
+    json_tables,
+    read_tables,
+)
 from talkturn.readers.textgrid import read_textgrid
 from talkturn.readers.word import is_header, read_word
 from talkturn.transcript import Conversation, Turn
@@ -35,7 +42,7 @@ def _plain_text(path: Path, options: ReadOptions) -> Content:
         head = file.read(HEAD_CHARACTERS)
     expected = expected_keys(options.named_columns)
     for line in head.splitlines()[:10]:
-        if is_header(re.split(r"[,;\t|]", line), expected):
+        if ":" not in line and is_header(re.split(r"[,;\t|]", line), expected):
             return _tables(path, options)
     return _typed(read_text(path), path)
 
@@ -50,6 +57,8 @@ def _word(path: Path, options: ReadOptions) -> Content:
 
 
 def _json(path: Path, options: ReadOptions) -> Content:
+    if is_json_lines(path):
+        return _tables(path, options)
     data = parse_json(read_text(path), path)
     turns = read_recognised(data, path)
     return json_tables(path, data) if turns is None else turns
@@ -63,7 +72,7 @@ READERS: dict[str, Callable[[Path, ReadOptions], Content]] = {
     **dict.fromkeys(TABLE_READERS, _tables),
     ".txt": _plain_text,
     ".docx": _word,
-    ".json": _json,
+    **dict.fromkeys(JSON_SUFFIXES, _json),
     ".vtt": _cues,
     ".srt": _cues,
     ".textgrid": lambda path, _: read_textgrid(path),

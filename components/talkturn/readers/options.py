@@ -23,6 +23,9 @@ class ReadOptions:
     require_text: bool = True
 
     @property
+    def chosen_columns(self) -> list[str]:
+        return [value for name, value in vars(self).items() if name.endswith("_column") and value]
+
+    @property
     def named_columns(self) -> list[str]:
-        chosen = [value for name, value in vars(self).items() if name.endswith("_column")]
-        return [name for name in (*chosen, *self.required_columns) if name]
+        return [*self.chosen_columns, *self.required_columns]

@@ -11,10 +11,10 @@ from talkturn.readers.inputs import Input, find_inputs
 from talkturn.readers.options import ReadOptions
 from talkturn.readers.records import is_frame, read_frame
 from talkturn.readers.table_turns import table_conversations
+from talkturn.readers.tables import WORKBOOK_SUFFIXES
 from talkturn.transcript import ROLES, Conversation, role_of
 
 logger = logging.getLogger("talkturn")
-WORKBOOKS = (".xlsx", ".xlsm")
 
 
 def read(source: Any, **options: Any) -> Iterator[Conversation]:
@@ -81,7 +81,7 @@ def _read_inputs(inputs: list[Input], options: ReadOptions) -> Iterator[Conversa
                     while conversation.id in ids:
                         conversation.id = f"{item.name}/{conversation.id}"
                     # One table's ids differ already, so the last file's need not be kept.
-                    if item is not inputs[-1] or item.paths[0].suffix.lower() in WORKBOOKS:
+                    if item is not inputs[-1] or item.paths[0].suffix.lower() in WORKBOOK_SUFFIXES:
                         ids.add(conversation.id)
                     yield conversation
         except InputError as error:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,17 @@ from talkturn.readers.table import GridRow, Table, cell_text, distinct_names
 FRAME_ROWS = 10_000
 
 
-def read_json_lines(path: Path, expected: frozenset[str]) -> list[Table]:
+def is_json_lines(path: Path) -> bool:
+    """Either kind of JSON is saved under either suffix, so the first two lines decide."""
+    with open_text(path, encoding_of(path)) as file:
+        lines = (line.strip() for line in iter(partial(file.readline, limits.FILE_BYTES), ""))
+        head = list(islice(filter(None, lines), 2))
+    if path.suffix.lower() != ".json":
+        return not (head and (head[0][0] == "[" or head[0] == "{"))
+    return len(head) == 2 and all(line[0] == "{" and line[-1] == "}" for line in head)
+
+
+def read_json_lines(path: Path) -> list[Table]:
     return tables_from_records(path, partial(_json_lines, path, encoding_of(path)))
 
 

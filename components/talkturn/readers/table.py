@@ -2,18 +2,24 @@
 
 import datetime
 import json
+import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from talkturn.errors import InputError
-from talkturn.readers import limits
+from talkturn.readers import column_names, limits
 
 # A line number and the cells on it.
 GridRow = tuple[int, list[str]]
+TOO_WIDE = (
+    "this row has more cells than the header's {} columns. Name every column, and put text that "
+    "holds the separator in double quotes"
+)
 
 
 class Row(NamedTuple):
@@ -25,14 +31,14 @@ class Row(NamedTuple):
 
 def name_key(name: str) -> str:
     """`Start Time (s)`, `startTime` and `start_time` are one name."""
-    return re.sub(r"\((s|secs?|seconds|[hms:]{4,})\)|[\W_]", "", name.casefold())
+    return re.sub(r"\((s|secs?|seconds|[hms:]{4,})\)|[\W_]", "", normalize("NFKC", name).casefold())
 
 
 def cell_text(value: Any) -> str:
     """A value as a CSV file of the same table would show it."""
     if isinstance(value, str):
         return value.strip()
-    if value is None or (isinstance(value, float) and value != value):
+    if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
@@ -58,16 +64,17 @@ class Table:
     def __iter__(self) -> Iterator[Row]:
         columns, width = self.columns, len(self.columns)
         for line, cells in self.body():
-            if not any(cells) or (width > 1 and cells[:width] == columns):
-                continue  # Exports that were joined end to end repeat their header.
+            # Exports that were joined end to end repeat their header.
+            may_be_header = width > 1 and cells[width - 1 : width] == columns[-1:]
+            if not any(cells) or (may_be_header and distinct_names(cells[:width]) == columns):
+                continue
+            row = dict(zip(columns, cells + [""] * (width - len(cells)), strict=False))
             if any(cells[width:]):
-                cause = (
-                    f"this row has more cells than the header's {width} columns. Name every "
-                    "column, and put text that holds the separator in double quotes"
-                )
-                raise InputError(self.source, cause, line)
-            cells = cells + [""] * (width - len(cells))
-            yield Row(line, dict(zip(columns, cells, strict=False)))
+                if self.sheet is None:
+                    raise InputError(self.source, TOO_WIDE.format(width), line)
+                # A sheet has no separators to go astray, so these cells only lack a name.
+                row |= {f"column_{n}": c for n, c in enumerate(cells, 1) if n > width and c}
+            yield Row(line, row)
 
     def find(self, usual: Iterable[str], chosen: str | None = None) -> str | None:
         """The column that the user chose, which must exist, or the first of the usual names."""
@@ -88,15 +95,10 @@ class Table:
 
     def _missing(self, cause: str) -> InputError:
         # The first row of a table with no header is speech, which stays out of messages.
-        if len(self.columns) > 1 and all(map(_looks_like_column_name, self.columns)):
+        is_header = count_expected(self.columns, map(name_key, column_names.ALL)) > 0
+        if is_header and all(len(column.split()) < 4 for column in self.columns):
             cause += f". The columns are: {', '.join(self.columns[:30])}"
         return InputError(self.source, cause, self.header_line)
-
-
-def _looks_like_column_name(cell: str) -> bool:
-    return (
-        re.fullmatch(r"[\w#()/-]{1,40}( (\d+|(?i:id|name|time|text|code|type)))?", cell) is not None
-    )
 
 
 def distinct_names(header: Sequence[str]) -> list[str]:
@@ -110,7 +112,8 @@ def distinct_names(header: Sequence[str]) -> list[str]:
 
 
 def count_expected(cells: Iterable[str], expected: Iterable[str]) -> int:
-    return len({name_key(cell) for cell in cells if 0 < len(cell) < 100}.intersection(expected))
+    names = {name_key(cell) for cell in cells if 0 < len(cell) < 100 and cell[-1] not in "?!"}
+    return len(names.intersection(expected))
 
 
 def find_header(head: Sequence[GridRow], expected: frozenset[str]) -> GridRow:
@@ -147,7 +150,7 @@ def table_from_grid(
         return (row for row in grid() if row[0] > header_line)
 
     if not header[-1]:  # Rows are padded to one width. Keep the unnamed columns that are used.
-        rows = chain([(header_line, header)], body())
-        used = max((n for _, cells in rows for n, cell in enumerate(cells, 1) if cell), default=0)
+        rows = chain([(header_line, header)], body() if sheet is None else ())
+        used = max(n for _, cells in rows for n, cell in enumerate(cells, 1) if cell)
         header = header[:used]
     return Table(source, distinct_names(header), header_line, body, sheet)

@@ -1,14 +1,13 @@
 """A table's rows as turns, and its turns as conversations."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from datetime import datetime
-from typing import Self
 
 from talkturn.errors import InputError
 from talkturn.readers import column_names as usual
 from talkturn.readers.checks import check_text, collect_turns
 from talkturn.readers.grouping import group_rows
+from talkturn.readers.layout import Layout, find_layout
 from talkturn.readers.options import ReadOptions
 from talkturn.readers.table import Table, name_key
 from talkturn.transcript import Conversation, Turn, role_of
@@ -18,43 +17,6 @@ from talkturn.transcript.typed import read_turns
 ADVICE = ". Name the column that tells conversations apart with --conversation-column"
 
 
-@dataclass(frozen=True)
-class Layout:
-    """Which column holds what. `required` maps the user's spelling to the table's."""
-
-    text: str | None
-    speaker: str | None
-    role: str | None
-    conversation: str | None
-    start: str | None
-    end: str | None
-    required: dict[str, str]
-
-    @classmethod
-    def find(cls, table: Table, options: ReadOptions) -> Self:
-        taken = set(map(name_key, options.named_columns))
-
-        def free(names: Iterable[str]) -> list[str]:
-            return [name for name in names if name_key(name) not in taken]
-
-        text = table.find(free(usual.TEXT), options.text_column)
-        if text is None and options.require_text:
-            text = table.require(usual.TEXT, option="--text-column")
-        taken.add(name_key(text or ""))
-        speakers = (*usual.SPEAKER, *usual.ROLE, *usual.LOOSE_SPEAKER)
-        speaker = table.find(free(speakers), options.speaker_column)
-        role = table.find(free(usual.ROLE), options.role_column)
-        return cls(
-            text,
-            speaker or role,
-            role,
-            table.find(free(usual.CONVERSATION), options.conversation_column),
-            table.find(free(usual.START), options.start_column),
-            table.find(free(usual.END), options.end_column),
-            {name: str(table.find((), name)) for name in options.required_columns},
-        )
-
-
 def table_conversations(
     tables: list[Table], name: str, options: ReadOptions
 ) -> Iterator[Conversation]:
@@ -62,7 +24,7 @@ def table_conversations(
     found, faults = [], []
     for table in tables:
         try:
-            found.append((table, Layout.find(table, options)))
+            found.append((table, find_layout(table, options)))
         except InputError as fault:
             faults.append(fault)
     if not found:
@@ -79,16 +41,22 @@ def table_conversations(
         raise InputError(tables[0].source, "the table is empty below its header")
 
 
-def _conversations(table: Table, layout: Layout, name: str) -> Iterator[Conversation]:
-    def named_rows() -> Iterator[tuple[str, dict[str, str]]]:
-        current = name
-        for line, cells in table:
-            check_text(cells[layout.text] if layout.text else "", table.source, line)
-            if layout.conversation:  # Merged cells, and typists, name only the first row.
-                current = cells[layout.conversation] or current
-            yield current, cells
+def _named_rows(table: Table, layout: Layout, name: str) -> Iterator[tuple[str, dict[str, str]]]:
+    """Each row that is a turn, with its conversation's name."""
+    content = [c for c in (layout.speaker, layout.text, *layout.required.values()) if c]
+    keys = dict.fromkeys((column for column in (layout.subject, layout.conversation) if column), "")
+    for line, cells in table:
+        check_text(cells[layout.text] if layout.text else "", table.source, line)
+        continues = keys and all(cells[column] == key != "" for column, key in keys.items())
+        if layout.speaker and layout.text and not continues and not any(map(cells.get, content)):
+            continue  # Totals, units or a remark.
+        # Merged cells, and typists, name only a conversation's first row.
+        keys = {column: cells[column] or key for column, key in keys.items()}
+        yield "/".join(filter(None, keys.values())) or name, cells
 
-    for conversation, rows in group_rows(named_rows()):
+
+def _conversations(table: Table, layout: Layout, name: str) -> Iterator[Conversation]:
+    for conversation, rows in group_rows(_named_rows(table, layout, name)):
         clock = _Clock()
         turns = (_turn(cells, layout, clock) for cells in rows)
         yield Conversation(

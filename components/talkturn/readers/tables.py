@@ -8,7 +8,13 @@ from talkturn.errors import InputError
 from talkturn.readers import column_names
 from talkturn.readers.delimited import read_delimited
 from talkturn.readers.files import file_errors, parse_json, read_text
-from talkturn.readers.records import is_frame, read_frame, read_json_lines, tables_from_records
+from talkturn.readers.records import (
+    is_frame,
+    is_json_lines,
+    read_frame,
+    read_json_lines,
+    tables_from_records,
+)
 from talkturn.readers.table import Table, count_expected, name_key
 from talkturn.readers.workbook import read_workbook
 
@@ -19,19 +25,17 @@ def json_tables(path: Path, data: Any) -> list[Table]:
 
 
 def _read_json(path: Path, expected: frozenset[str]) -> list[Table]:
+    if is_json_lines(path):
+        return read_json_lines(path)
     return json_tables(path, parse_json(read_text(path), path))
 
 
+JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 TABLE_READERS = {
-    ".csv": read_delimited,
-    ".tsv": read_delimited,
-    ".tab": read_delimited,
-    ".txt": read_delimited,
-    ".xlsx": read_workbook,
-    ".xlsm": read_workbook,
-    ".jsonl": read_json_lines,
-    ".ndjson": read_json_lines,
-    ".json": _read_json,
+    **dict.fromkeys((".csv", ".tsv", ".tab", ".txt"), read_delimited),
+    **dict.fromkeys(WORKBOOK_SUFFIXES, read_workbook),
+    **dict.fromkeys(JSON_SUFFIXES, _read_json),
 }
 
 

@@ -1,5 +1,6 @@
 """Praat TextGrid, long or short: a tier for each speaker, or a file for each."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable
@@ -11,6 +12,8 @@ from talkturn.readers.files import read_text
 from talkturn.readers.tiers import Tier, tier_turns
 from talkturn.transcript import CLINICIAN, PATIENT, Turn, role_of
 
+# A string or a number, but not a comment or the number in `item [1]`.
+VALUE = re.compile(r'!.*|\[\d*\]|("(?:[^"]++|"")*+"|"|-?\d[\d.,]*(?:[eE][-+]?\d+)?)')
 # Transcribers' marks, such as PriMock57's <UNSURE>...</UNSURE> and <UNIN/>.
 MARK = re.compile(r"</?[A-Za-z_]+ ?/?>")
 SPEAKER_ENDING = re.compile(r"(.+)[-_. ]((?:speaker|spk|channel|ch)[-_ ]?\w{1,2}|[a-z]+)", re.I)
@@ -58,28 +61,35 @@ def _file_turns(path: Path, *, alone: bool) -> list[Turn]:
 
 
 def _read_tiers(path: Path) -> list[Tier]:
-    from praatio.utilities.errors import PraatioException
-    from praatio.utilities.textgrid_io import parseTextgridStr
+    """Both forms are one series of strings and numbers. The long form only adds captions."""
+    values = iter(value for value in VALUE.findall(read_text(path)) if value)
 
-    text = read_text(path).strip() + "\n"
-    damaged = InputError(path, "this is not a whole TextGrid, in Praat's long or short text form")
-    if "ooTextFile" not in text[:100] or text.count('"') % 2:
-        raise damaged
+    def string() -> str:
+        if (value := next(values))[0] != '"' or len(value) < 2:
+            raise ValueError
+        return value[1:-1].replace('""', '"')
+
+    def number() -> float:
+        if not math.isfinite(value := float(next(values).replace(",", "."))):
+            raise ValueError
+        return value
+
     try:
-        grid = parseTextgridStr(text, includeEmptyIntervals=True)
-        tiers = [tier for tier in grid["tiers"] if tier["class"] == "IntervalTier"]
-        declared = re.findall(r"^[ \t]*intervals: size = (\d{1,9}) *$", text, re.MULTILINE)
-        if sum(map(int, declared)) > sum(len(tier["entries"]) for tier in tiers):
-            raise damaged
-        return [
-            Tier(
-                tier["name"].strip(),
-                [
-                    (MARK.sub("", said), float(start), float(end))
-                    for start, end, said in tier["entries"]
-                ],
-            )
-            for tier in tiers
-        ]
-    except (PraatioException, ValueError, LookupError):
-        raise damaged from None
+        if not string().startswith("ooTextFile") or string() != "TextGrid":
+            raise ValueError
+        tiers = []
+        _, _, tier_count = number(), number(), number()
+        for _ in range(int(tier_count)):
+            kind, name, _, _, count = string(), string(), number(), number(), int(number())
+            if kind == "IntervalTier":
+                spans = [(number(), number(), MARK.sub("", string())) for _ in range(count)]
+                tiers.append(Tier(name.strip(), [(said, start, end) for start, end, said in spans]))
+            else:
+                for _ in range(count):
+                    number(), string()
+        if next(values, None):
+            raise ValueError
+    except (ValueError, StopIteration):
+        cause = "this is not a whole TextGrid, in Praat's long or short text form"
+        raise InputError(path, cause) from None
+    return tiers

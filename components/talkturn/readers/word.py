@@ -8,7 +8,6 @@ from typing import Any
 from talkturn.readers import column_names, limits
 from talkturn.readers.files import office_errors, read_archive
 from talkturn.readers.table import GridRow, Table, count_expected, name_key, table_from_grid
-from talkturn.transcript.names import Likeness, likeness
 from talkturn.transcript.times import parse_time
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -82,5 +81,5 @@ def _line(row: list[str]) -> str:
         return said if all(parse_time(cell) is not None for cell in labels) else " ".join(cells)
     after = cells[cells.index(name) + 1 :]
     times = [c for c in cells if ":" in c and parse_time(c) is not None and c is not said]
-    time = f"[{times[0].strip('[]()')}] " if times and likeness(name) > Likeness.NONE else ""
+    time = f"[{times[0].strip('[]()')}] " if times else ""
     return f"{time}{name.rstrip(':')}: {' '.join(cell for cell in after if cell not in times)}"

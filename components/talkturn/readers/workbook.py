@@ -11,8 +11,6 @@ from talkturn.readers import limits
 from talkturn.readers.files import office_errors, read_archive
 from talkturn.readers.table import GridRow, Table, cell_text, table_from_grid
 
-SPARE_COLUMNS = 20
-
 
 def read_workbook(path: Path, expected: frozenset[str]) -> list[Table]:
     import openpyxl
@@ -38,5 +36,4 @@ def _grid(path: Path, sheet: Any) -> Iterator[GridRow]:
             cells = [unescape_formula(cell_text(value)) for value in values]
             # Excel writes a carriage return, among others, as _x000D_.
             cells = [unescape(c).replace("\r\n", "\n").strip() if "_x" in c else c for c in cells]
-            # A sheet has no separators to go astray, so a cell past the header is only unnamed.
-            yield line, cells + [""] * (SPARE_COLUMNS if any(cells) else 0)
+            yield line, cells

@@ -5,8 +5,9 @@ from itertools import pairwise
 
 from talkturn.transcript.names import is_metadata, likeness
 from talkturn.transcript.prefixes import Prefix
+from talkturn.transcript.roles import WORDS
 
-TITLE_LABELS = 12
+TITLE_LINES = 50
 _SPOKEN = re.compile(
     r"\?|\b(?:i['’]\w|i +(?-i:[a-z])|(?:you|your|we|me|my|hi|hello|hey|thanks?|okay|ok|yes|yeah|um|"
     r"uh|please|welcome|come in|good (?:morning|afternoon|evening))\b)",
@@ -14,9 +15,10 @@ _SPOKEN = re.compile(
 )
 _FOOTER = re.compile(
     r"\n[-=*\[( \t]{0,20}(?:transcribed by (?:https?://)?\S+\.\w+/?|end of (?:the )?(?:transcript|"
-    r"recording|audio|interview)|[^\n]{1,80} stopped transcription)[-=*.\]) \t]{0,20}\Z",
+    r"recording|audio|interview)|[^:\n]{1,80} stopped transcription)[-=*.\]) \t]{0,20}\Z",
     re.IGNORECASE,
 )
+_BLANK_LINE = re.compile(r"\n[ \t]*+\n")
 LONG_LINE_WORDS = 30
 
 
@@ -28,11 +30,11 @@ def footer_start(text: str) -> int:
 
 def title_end(text: str, speakers: list[Prefix], prefixes: list[Prefix]) -> int:
     """Where speech starts. A title block may hold lines such as `Patient: Ann Bell`."""
-    end = _end_of_fields(text, speakers, prefixes)
+    labels = [prefix for prefix in prefixes[:TITLE_LINES] if prefix.style == "colon"]
+    metadata = [label.first for label in labels if is_metadata(str(label.name))]
+    end = _end_of_people(text, speakers, metadata)
     first = next(prefix.first for prefix in speakers if prefix.first >= end)
-    fields = {
-        p.first for p in prefixes[:100] if p.name and p.style == "colon" and not likeness(p.name)
-    }
+    fields = {label.first for label in labels if not likeness(str(label.name))}
     for line in text[end:first].splitlines(keepends=True):
         if end not in fields and (_SPOKEN.search(line) or len(line.split()) > LONG_LINE_WORDS):
             break  # Speech whose speaker was not typed.
@@ -40,30 +42,31 @@ def title_end(text: str, speakers: list[Prefix], prefixes: list[Prefix]) -> int:
     return end
 
 
-def _end_of_fields(text: str, speakers: list[Prefix], prefixes: list[Prefix]) -> int:
-    """The end of the last title line that looks like a turn."""
-    unspoken, spoken = [], speakers[0]
-    for prefix, spoken in pairwise(speakers[:TITLE_LABELS]):
-        value, _, rest = text[prefix.end : spoken.first].partition("\n")
-        value = value.strip()
-        if prefix.time or not value or value[-1] in ".!…" or _SPOKEN.search(f"{value}\n{rest}"):
-            spoken = prefix
+def _end_of_people(text: str, speakers: list[Prefix], metadata: list[int]) -> int:
+    """The end of the last title line that looks like a turn, or 0."""
+    people: dict[Prefix, str] = {}
+    for prefix, following in pairwise(speakers[:TITLE_LINES]):
+        said = text[prefix.end : following.first]
+        value = said.partition("\n")[0].strip()
+        is_repeated = any(prefix.name == person.name for person in people)
+        if prefix.time or is_repeated or not _is_name(value) or _SPOKEN.search(said):
             break
-        unspoken.append((prefix, value))
-    if not unspoken:
-        return 0
-    metadata = [
-        p for p in prefixes[:100] if p.first < spoken.first and p.name and is_metadata(p.name)
-    ]
-    block_end = 0
+        people[prefix] = value
+    speech = speakers[len(people)].first
+    metadata = [first for first in metadata if first < speech]
     if metadata:
-        gap = re.compile(r"\n[ \t]*\n").search(text, metadata[-1].first, spoken.first)
-        block_end = gap.start() if gap else metadata[-1].first
-    end = 0
-    for prefix, value in unspoken:
-        is_name = 1 < len(value.split()) < 6 and not any(map(str.islower, value.split()))
-        in_block = prefix.first < block_end and len(value.split()) < 8 and not value.islower()
-        if not (in_block or (is_name and (metadata or len(unspoken) > 1))):
-            break
-        end = text.index("\n", prefix.end) + 1
-    return end
+        gap = _BLANK_LINE.search(text, metadata[-1], speech)
+        block_end = gap.start() if gap else metadata[-1]
+        titles = [p for p, value in people.items() if p.first < block_end or " " in value]
+    else:
+        full_names = all(" " in value and not value.isupper() for value in people.values())
+        is_block = len(people) > 1 and _BLANK_LINE.search(text, max(people).end, speech)
+        titles = list(people) if full_names and is_block else []
+    return text.index("\n", titles[-1].end) + 1 if titles else 0
+
+
+def _is_name(value: str) -> bool:
+    """As `Ann Bell, 54 years` or `0042`."""
+    words = re.split(r"[,(]", value)[0].split()
+    is_capitalised = not any(word.islower() and word not in WORDS["particles"] for word in words)
+    return 0 < len(words) < 6 and is_capitalised and not re.search(r"(?:\w\w\.|[!…])$", value)

@@ -2,17 +2,14 @@
 
 import re
 import tomllib
+import unicodedata
 from functools import lru_cache
 from pathlib import Path
 
 CLINICIAN, PATIENT, OTHER = ROLES = ("clinician", "patient", "other")
 
-WORDS = {
-    name: frozenset(words.split())
-    for name, words in tomllib.loads(
-        Path(__file__).with_name("words.toml").read_text("utf-8")
-    ).items()
-}
+_LISTS = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+WORDS = {name: frozenset(words.split()) for name, words in _LISTS.items()}
 _ROLE_BY_WORD = {word: role for role in ROLES for word in WORDS[role]}
 _ROLE_BY_LETTER = {"d": CLINICIAN, "t": CLINICIAN, "p": PATIENT}
 ROLE_WORDS = frozenset(_ROLE_BY_WORD) | WORDS["titles"] | WORDS["anonymous"]
@@ -25,7 +22,7 @@ def name_words(speaker: str) -> list[str]:
 @lru_cache(maxsize=4096)
 def role_of(speaker: str | None) -> str | None:
     """The role in a label such as `Dr Lee`, `PT` or `Ann (daughter)`, or None if it has none."""
-    label = (speaker or "").replace(".", "").strip()
+    label = unicodedata.normalize("NFKC", speaker or "").replace(".", "").strip()
     if label.lower() in WORDS["alone"]:
         return _ROLE_BY_LETTER.get(label.lower()) or _ROLE_BY_WORD[label.lower()]
     name, *additions = re.split(r"[(,]| - ", label)

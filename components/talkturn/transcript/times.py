@@ -1,14 +1,20 @@
 """Times as people and programs write them."""
 
 import re
+import unicodedata
 
-_TIME = re.compile(r"(?:(?:(\d{1,3}):)?(\d{1,4}):)?(\d{1,9})(?:[.,](\d*))?\s?(s|secs?|ms)?")
+_TIME = re.compile(
+    r"(?:(?:(\d{1,3}):)?(\d{1,4}):)?(\d{1,9})(?:[.,](\d*))?(e[-+]?0?\d)? ?(s|secs?|ms)?"
+)
+# Only before a decimal mark of another kind: `1,200` alone is read as 1.2.
+_THOUSANDS = re.compile(r"(?<=\d)(?:,(?=\d{3}\.)|\.(?=\d{3},)|[ '](?=\d{3}\b))")
 
 
 def parse_time(text: str) -> float | None:
     """Seconds in `12.5`, `12,5`, `0:03`, `1:02:10,250` or `900 ms`. None for anything else."""
-    if not (match := _TIME.fullmatch(text.strip().strip("[]()"))):
+    plain = _THOUSANDS.sub("", unicodedata.normalize("NFKC", text).lower().strip("[]() \t"))
+    if not (match := _TIME.fullmatch(plain)):
         return None
-    hours, minutes, seconds, fraction, unit = match.groups(default="")
+    hours, minutes, seconds, fraction, exponent, unit = match.groups(default="")
     whole = int(hours or 0) * 3600 + int(minutes or 0) * 60 + int(seconds)
-    return float(f"{whole}.{fraction}") / (1000 if unit == "ms" else 1)
+    return float(f"{whole}.{fraction}{exponent}") / (1000 if unit == "ms" else 1)

@@ -66,15 +66,15 @@ def _build_doc(words: Callable[[str], Doc], text: str, placed: list[PlacedTurn])
     if placed and placed[-1].offset + max(len(placed[-1].turn.text), 1) > len(text.rstrip(" ")):
         text += "\n"  # An empty last turn needs a token, as spaCy cannot copy an empty span.
     doc = words(text)
-    starts = [offset for turn, offset in placed if turn.text.strip()]
-    if not np.isin(starts, doc.to_array("IDX")).all():
-        doc = _tokenize_apart(words, text, starts)
+    offsets = np.array([offset for _, offset in placed], dtype=np.uint64)
+    if inside_tokens := offsets[~np.isin(offsets, doc.to_array("IDX"))].tolist():
+        doc = _tokenize_apart(words, text, inside_tokens)
     _mark_turns(doc, placed)
     return doc
 
 
 def _tokenize_apart(words: Callable[[str], Doc], text: str, cuts: Iterable[int]) -> Doc:
-    """For speech that touches its prefix, as in `P:5 a day`."""
+    """For speech that touches its prefix, as in `P:5 a day`, and for empty turns in a row."""
     pieces = [words(text[start:end]) for start, end in pairwise([0, *cuts, len(text)])]
     return Doc.from_docs(pieces, ensure_whitespace=False)
 

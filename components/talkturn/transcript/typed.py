@@ -1,9 +1,9 @@
 """Typed text: `Speaker: text` and its kin, with optional times."""
 
-import re
 from dataclasses import replace
 from typing import NamedTuple
 
+from talkturn.transcript.lone_times import add_lone_times
 from talkturn.transcript.margins import footer_start, title_end
 from talkturn.transcript.names import Likeness, likeness
 from talkturn.transcript.prefixes import Prefix, find_bare_prefixes, find_prefixes, plain_spaces
@@ -66,7 +66,7 @@ def _parse(original: str) -> list[tuple[PlacedTurn, bool]]:
     speakers = find_speakers(text, prefixes)
     start = title_end(text, speakers, prefixes) if speakers else 0
     speakers = [prefix for prefix in speakers if prefix.first >= start]
-    marks = _with_times(text, speakers, prefixes)
+    marks = add_lone_times(text, speakers, prefixes)
     stops = [prefix.first for prefix in marks] + [footer_start(text)]
     found = []
     speaker: str | None = None
@@ -86,28 +86,3 @@ def _parse(original: str) -> list[tuple[PlacedTurn, bool]]:
         found.append((PlacedTurn(turn, offset), is_segment))
         pending = None
     return found
-
-
-def _with_times(text: str, speakers: list[Prefix], prefixes: list[Prefix]) -> list[Prefix]:
-    """Add the times that stand with no name. A wrapped line that starts with `10:30` is not one."""
-    named = {prefix.first for prefix in speakers}
-    lone = [p for p in prefixes if p.time and p.first not in named]
-    if not lone:
-        return speakers
-    has_headers = bool(speakers and speakers[0].time)
-    start = speakers[0].first if speakers else 0
-    times = []
-    for prefix in lone:
-        time = str(prefix.time)
-        if not text.startswith(time, prefix.first):
-            continue
-        end = prefix.first + len(time)
-        is_alone = re.compile(r"[: \t]*+$", re.MULTILINE).match(text, end)
-        after_gap = not text[max(prefix.first - 3, 0) : prefix.first].strip()
-        is_clear = time[0] in "[(" or (is_alone and (time.count(":") > 1 or after_gap))
-        leads_title = prefix.first < start and text[end:start].strip()
-        if (is_clear or (is_alone and has_headers)) and not leads_title:
-            times.append(
-                Prefix(prefix.first, is_alone.end() if is_alone else end, None, time, "bare")
-            )
-    return sorted([*speakers, *times], key=lambda prefix: prefix.first)
