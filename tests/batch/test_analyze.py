@@ -52,11 +52,14 @@ def test_ids_cannot_leave_the_folder(analyze, tmp_path, contents):
     assert len(pages) == 5
 
 
-def test_results_within_the_input_folder_are_not_read_as_input(analyze, visits, contents):
-    assert analyze(visits, "--out", visits / "results") == 0
+@pytest.mark.parametrize("place", ["results", "."])
+def test_results_among_the_input_are_not_read_as_input(analyze, visits, contents, capsys, place):
+    assert analyze(visits, "--out", visits / place) == 0
     before = contents(visits)
-    assert analyze(visits, "--out", visits / "results") == 0
+    assert analyze(visits, "--out", visits / place) == 0
     assert contents(visits) == before
+    assert analyze(visits, "--jsonl") == 0
+    assert len(capsys.readouterr().out.splitlines()) == 5
 
 
 def test_nothing_is_overwritten_unasked(analyze, visits, tmp_path, contents):
@@ -69,6 +72,7 @@ def test_nothing_is_overwritten_unasked(analyze, visits, tmp_path, contents):
     assert analyze(visits / "typo.txt", "--out", out, "--overwrite") == 1
     assert analyze(visits, "--out", mine) == 1
     assert analyze(mine / "turns.csv", "--out", mine, "--overwrite") == 1
+    assert analyze(mine, "--out", mine, "--overwrite") == 1
     assert contents(tmp_path) == before
     assert analyze(visits / "v1.txt", "--out", out, "--overwrite") == 0
     assert [path.name for path in (out / "conversations").iterdir()] == ["v1.html"]

@@ -11,6 +11,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from talkturn.batch.drafts import CSV_FILES, LEDGER, Drafts
+from talkturn.batch.earlier_outputs import EDITED, MANIFEST, STATE
 from talkturn.batch.fingerprints import file_digest
 from talkturn.batch.journal import Journal
 from talkturn.errors import InputError
@@ -19,8 +20,8 @@ from talkturn.report.files import UNFINISHED, write_text
 from talkturn.report.overview import INDEX
 from talkturn.report.records import RESULTS
 
-STATE, STATE_FORMAT = ".talkturn", 1
-MANIFEST, JOURNAL, PREVIOUS = "manifest.json", "journal", "previous"
+STATE_FORMAT = 1
+JOURNAL, PREVIOUS = "journal", "previous"
 # results.jsonl is the first to go and the last to arrive, so it is there only when all is.
 OUTPUTS = (*CSV_FILES, INDEX, RESULTS)
 OUR_PAGE = b'<meta name="generator" content="talkturn '
@@ -85,11 +86,9 @@ class ResultFolder:
         folder = self.path.resolve()
         if self.path.is_file() or (self.path / PAGES).is_file():
             raise InputError(self.path, "a file stands where a folder must go; give another --out")
-        if folder in self._inputs:
-            better = self.path / "results"
-            raise InputError(self.path, f"results need a folder of their own, such as {better}")
+        unclaimed = not self._manifest["tables"] and _within([folder], set(self._inputs))
         for name in OUTPUTS:
-            if folder / name in self._inputs:
+            if folder / name in self._inputs or (unclaimed and (folder / name).exists()):
                 raise InputError(self.path / name, "this input would be replaced; change --out")
 
     def _check_contents(self) -> None:
@@ -120,7 +119,7 @@ class ResultFolder:
     def _keep_apart(self, path: Path) -> None:
         """Whatever is still in the way is someone's work."""
         if path.exists():
-            names = (path.with_stem(f"{path.stem}.edited-{number}") for number in count(1))
+            names = (path.with_stem(f"{path.stem}{EDITED}{number}") for number in count(1))
             self.set_aside.append(path.rename(next(name for name in names if not name.exists())))
 
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from talkturn.batch.analyzer import Analyzer
+from talkturn.batch.earlier_outputs import earlier_outputs
 from talkturn.batch.progress import Progress
 from talkturn.batch.runner import run_batch
 from talkturn.cli.reading import add_reading_arguments, reading_options
@@ -61,12 +62,13 @@ def run(options: argparse.Namespace) -> int:
 def _analyze(
     options: argparse.Namespace, analyzer: Analyzer, folder: "ResultFolder | None"
 ) -> list[InputError]:
-    skip = [options.out] if folder else []
+    inputs = find_inputs(options.paths)
+    skip = earlier_outputs(inputs)
     conversations = read_all(options.paths, ReadOptions(**reading_options(options)), skip=skip)
     show = _printer(options)
     # Results on the screen show progress themselves.
     redraw = sys.stderr.isatty() and not (show and sys.stdout.isatty())
-    progress = Progress(len(find_inputs(options.paths, skip=skip)), redraw=redraw)
+    progress = Progress(max(len(inputs) - len(skip), 1), redraw=redraw)
     failures: list[InputError] = []
     reused = 0
     tasks = run_batch(conversations, analyzer, jobs=options.jobs, folder=folder)
