@@ -88,6 +88,14 @@ def test_an_edited_table_is_kept(analyze, visits, tmp_path, contents):
     assert contents(out) == before | {"turns.edited-1.csv": b"my codes"}
 
 
+def test_pages_can_be_left_out(analyze, visits, tmp_path, contents):
+    analyze(visits, "--out", tmp_path / "all")
+    analyze(visits, "--out", tmp_path / "few", "--no-pages")
+    every, few = contents(tmp_path / "all"), contents(tmp_path / "few")
+    assert b"conversations/" not in few.pop("index.html")
+    assert few == {name: data for name, data in every.items() if not name.endswith(".html")}
+
+
 def test_a_summary_length_needs_a_summarizer(analyze, visits, capsys):
     assert analyze(visits, "--summary-words", 50) == 1
     assert "makes no summary" in capsys.readouterr().err

@@ -5,6 +5,7 @@ import json
 import os
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -35,20 +36,22 @@ class Rendered(NamedTuple):
     entry: Entry
 
 
-def render(result: str, folder: Path) -> Rendered:
+def render(result: str, *, folder: Path, pages: bool) -> Rendered:
     """The page goes straight to the folder of drafts."""
     record = json.loads(result)
-    entry = make_entry(record)
-    page = conversation_page(record, index=f"../{INDEX}")
-    (folder / f"{entry.page}{UNFINISHED}").write_bytes(page.encode(errors="replace"))
+    entry = make_entry(record, has_page=pages)
+    if pages:
+        page = conversation_page(record, index=f"../{INDEX}")
+        (folder / f"{entry.row.page}{UNFINISHED}").write_bytes(page.encode(errors="replace"))
     lines = {name: csv_lines(table.rows(record)) for name, table in STREAMED.items()}
     others = {name: None for turn in record["turns"] for name in turn["columns"] or ()}
     return Rendered(lines, list(others), entry)
 
 
 class Drafts:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, pages: bool) -> None:
         self.folder = folder
+        self.render = partial(render, folder=folder, pages=pages)  # Workers get a copy of this.
         self.overview = Overview()
         self._other_columns: dict[str, None] = {}
         (folder / PAGES).mkdir(parents=True)

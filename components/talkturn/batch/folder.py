@@ -31,7 +31,7 @@ class ResultFolder:
     """`inputs` are the files and folders that the run was given."""
 
     def __init__(
-        self, path: Path, inputs: Iterable[Path], stack: ExitStack, *, overwrite: bool
+        self, path: Path, inputs: Iterable[Path], stack: ExitStack, *, overwrite: bool, pages: bool
     ) -> None:
         self.path, self.state = path, path / STATE
         self.set_aside: list[Path] = []
@@ -51,7 +51,7 @@ class ResultFolder:
         results = path / RESULTS if (path / RESULTS).exists() else self.state / PREVIOUS
         self.journal = Journal(self.state / JOURNAL, ledger=self.state / LEDGER, results=results)
         stack.enter_context(closing(self.journal))
-        self.drafts = stack.enter_context(closing(Drafts(drafts)))
+        self.drafts = stack.enter_context(closing(Drafts(drafts, pages=pages)))
 
     def publish(self, failures: Sequence[InputError]) -> None:
         self.drafts.finish(failures)
@@ -61,9 +61,9 @@ class ResultFolder:
         inputs = list(map(str, self._inputs))
         manifest = {"format": STATE_FORMAT, "inputs": inputs, "tables": tables}
         write_text(self.state / MANIFEST, json.dumps(manifest))
-        (self.path / PAGES).mkdir(exist_ok=True)
         for draft in (self.drafts.folder / PAGES).iterdir():
             page = self.path / PAGES / draft.name.removesuffix(UNFINISHED)
+            page.parent.mkdir(exist_ok=True)
             self._keep_apart(page)
             shutil.move(draft, page)
         for name in OUTPUTS:
@@ -129,8 +129,8 @@ def _within(paths: Iterable[Path], others: set[Path]) -> bool:
 
 @contextmanager
 def open_folder(
-    path: Path, inputs: Iterable[Path], *, overwrite: bool = False
+    path: Path, inputs: Iterable[Path], *, overwrite: bool = False, pages: bool = True
 ) -> Iterator[ResultFolder]:
     """Lock the folder for one run. Nothing in it changes for its reader until `publish`."""
     with ExitStack() as stack:
-        yield ResultFolder(path, inputs, stack, overwrite=overwrite)
+        yield ResultFolder(path, inputs, stack, overwrite=overwrite, pages=pages)

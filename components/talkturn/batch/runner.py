@@ -1,8 +1,7 @@
 """One pass over the conversations, with or without a folder to write."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from talkturn.batch.analyzer import Analyzer
@@ -37,7 +36,7 @@ class Task:
 @dataclass(frozen=True)
 class Worker:
     analyzer: Analyzer
-    drafts: Path | None
+    render: "Callable[[str], Rendered] | None"
 
     def __call__(self, task: Task) -> Task:
         if task.conversation:
@@ -46,10 +45,8 @@ class Worker:
                 task.failure = result
             else:
                 task.result = result
-        if task.result and self.drafts:
-            from talkturn.batch.drafts import render
-
-            task.rendered = render(task.result, self.drafts)
+        if task.result and self.render:
+            task.rendered = self.render(task.result)
         return task
 
 
@@ -67,7 +64,7 @@ def run_batch(
     )
     if folder:
         tasks = _with_known_results(tasks, analyzer, folder)
-    worker = Worker(analyzer, folder.drafts.folder if folder else None)
+    worker = Worker(analyzer, folder.drafts.render if folder else None)
     for task in map_in_order(worker, tasks, jobs=jobs, weight=Task.weight):
         if folder and task.rendered:
             if not task.reused:

@@ -35,6 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--jsonl", action="store_true", help="print a JSON object for each conversation")
     add("--out", metavar="DIR", type=Path, help="write results, tables and pages; it can resume")
     add("--overwrite", action="store_true", help="replace the results of other input in DIR")
+    add("--no-pages", action="store_true", help="write no page for each conversation")
     add("--jobs", metavar="N", type=_positive, default=1, help="processes to use (default: 1)")
     add("--summary-words", metavar="N", type=_positive, help="the most words in a summary")
     add("--summary-focus", choices=["visit", "phq9"], help="the whole visit, or mental health")
@@ -47,8 +48,9 @@ def run(options: argparse.Namespace) -> int:
         return 1 if _analyze(options, analyzer, None) else 0
     from talkturn.batch.folder import open_folder
 
+    settings = {"overwrite": options.overwrite, "pages": not options.no_pages}
     try:
-        with open_folder(options.out, options.paths, overwrite=options.overwrite) as folder:
+        with open_folder(options.out, options.paths, **settings) as folder:
             return 1 if _analyze(options, analyzer, folder) else 0
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):

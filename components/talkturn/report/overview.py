@@ -23,7 +23,7 @@ class Listed(NamedTuple):
     """A row of the table of conversations. `topics` gives each one's first turn and words."""
 
     id: str
-    page: str
+    page: str | None
     turns: int
     words: int
     seconds: float | None
@@ -43,17 +43,13 @@ class Entry(NamedTuple):
     code_transitions: Counter[tuple[Event, Event]]
     topic_transitions: Counter[tuple[str, str]]
 
-    @property
-    def page(self) -> str:
-        return self.row.page
 
-
-def make_entry(record: Record) -> Entry:
+def make_entry(record: Record, *, has_page: bool = True) -> Entry:
     turns, phq9, mi = record["turns"], record["phq9"], record["mi"]
     drugs = {row["ingredient"] or row["drug"].lower() for row in rows.medication_rows(record)}
     row = Listed(
         id=record["id"],
-        page=f"{PAGES}/{file_stem(record['id'])}.html",
+        page=f"{PAGES}/{file_stem(record['id'])}.html" if has_page else None,
         turns=len(turns),
         words=sum(map(rows.word_count, turns)),
         seconds=rows.duration(record),

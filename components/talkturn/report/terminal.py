@@ -39,7 +39,7 @@ class TerminalView:
 
     def line(self, text: str, *, label: str = "", pad: int = 0, style: str = "") -> str:
         """`text` wrapped, beside a label that takes `pad` columns."""
-        lead = f"  {printable(label)}".ljust(pad - 1) + " " if pad else ""
+        lead = (f"  {printable(label)} " if label else "").ljust(pad)
         wrapped = textwrap.wrap(printable(text), max(self.width - len(lead), 30)) or [""]
         return self.paint(lead, DIM) + self.paint(f"\n{' ' * len(lead)}".join(wrapped), style)
 
@@ -57,7 +57,7 @@ class TerminalView:
         for index, turn in enumerate(record["turns"]):
             if turn["topic"] != topic:
                 topic = turn["topic"]
-                yield self.line(f"{topic or 'No topic'}", pad=2, style=CYAN)
+                yield self.line(topic or "No topic", pad=2, style=CYAN)
             code = f"{turn['code']}, {turn['subcode']}" if turn["subcode"] else turn["code"]
             speaker = f"{turn['speaker']}: " if turn["speaker"] else ""
             text = f"{speaker}{turn['text']}" + (f" [{code}]" if code else "")
