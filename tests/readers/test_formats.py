@@ -236,3 +236,19 @@ def test_tracked_changes_count_as_accepted(tmp_path, said):
         paragraph._element.append(change)
     document.save(tmp_path / "a.docx")
     assert said(tmp_path / "a.docx") == [("Patient", "About 40")]
+
+
+def test_a_table_of_details_does_not_hide_typed_turns(tmp_path, said):
+    document = docx.Document()
+    for cell, text in zip(
+        document.add_table(1, 2).rows[0].cells, ["File", "Transcript"], strict=True
+    ):
+        cell.text = text
+    document.add_paragraph("Doctor: How many?\nPatient: About 40.")
+    document.save(tmp_path / "a.docx")
+    assert said(tmp_path / "a.docx") == TWO_TURNS
+
+
+def test_a_row_with_only_a_speaker_is_not_speech(tmp_path, said):
+    rows = [("Doctor", "How many?"), ("Patient", "")]
+    assert said(save_document(tmp_path / "a.docx", [], rows)) == rows

@@ -107,7 +107,7 @@ def test_a_role_word_that_continues_a_sentence_is_speech():
 
 
 @pytest.mark.parametrize(
-    "name", ["Ngozi", "Mrs Day", "Interpreter", "Maria de la Cruz", "Speaker 3"]
+    "name", ["Ngozi", "Ray", "Grace Day", "Mrs Day", "Interpreter", "Maria de la Cruz", "Speaker 3"]
 )
 def test_a_third_person_may_speak_once(name):
     text = f"Doctor: How often?\nPatient: Rarely.\n{name}: Twice a day.\nDoctor: I see."
@@ -118,6 +118,7 @@ def test_a_third_person_may_speak_once(name):
     "title",
     [
         "Clinic visit, room 4\n\n",
+        "Transcript of your visit\n",
         "Phase I\nDate: 3 May 2024\nDuration: 12:30\n",
         "Patient: Sam Bell\nDoctor: Dr. Lee\n\n",
         "Visit 2\nPatient: Sam\nDOB: 1/2/1960\nDoctor: Lee\n\n",
@@ -179,7 +180,8 @@ CASTS = [
     ("Doctor", "Patient", "Guest_family"),
     ("therapist", "client"),
     ("doctor", "patient", "patient_guest"),
-    ("D", "P"),
+    ("D", "P", "M"),
+    ("Doctor", "Me"),
     ("A", "B"),
     ("0", "1"),
     ("SPEAKER_00", "SPEAKER_01", "SPEAKER_02"),

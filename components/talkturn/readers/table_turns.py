@@ -1,5 +1,6 @@
 """A table's rows as turns, and its turns as conversations."""
 
+import logging
 from collections.abc import Iterator
 from datetime import datetime
 
@@ -14,6 +15,7 @@ from talkturn.transcript import Conversation, Turn, role_of
 from talkturn.transcript.times import parse_time
 from talkturn.transcript.typed import read_turns
 
+logger = logging.getLogger("talkturn")
 ADVICE = ". Name the column that tells conversations apart with --conversation-column"
 
 
@@ -26,9 +28,14 @@ def table_conversations(
         try:
             found.append((table, find_layout(table, options)))
         except InputError as fault:
-            faults.append(fault)
+            faults.append((table, fault))
     if not found:
-        raise faults[0]
+        raise faults[0][1]
+    for table, error in faults:
+        if table.find(usual.SPEAKER):
+            logger.warning(
+                "%s: sheet '%s' was not read: %s", table.source, table.sheet, error.cause
+            )
     found = [(table, layout) for table, layout in found if layout.speaker] or found
     empty = True
     for table, layout in found:
@@ -64,6 +71,10 @@ def _conversations(table: Table, layout: Layout, name: str) -> Iterator[Conversa
         )
 
 
+def _is_in_milliseconds(column: str) -> bool:
+    return column.lower().rstrip(")]").endswith("ms")
+
+
 class _Clock:
     """Reads times. Dates count from the first of the conversation."""
 
@@ -75,7 +86,7 @@ class _Clock:
         if column not in cells:
             return None
         if (seconds := parse_time(cells[column])) is not None or not cells[column]:
-            in_milliseconds = cells.pop(column)[-1:].isdigit() and name_key(column).endswith("ms")
+            in_milliseconds = cells.pop(column)[-1:].isdigit() and _is_in_milliseconds(column)
             return seconds / 1000 if seconds and in_milliseconds else seconds
         try:
             moment = datetime.fromisoformat(cells[column])

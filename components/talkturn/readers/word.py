@@ -8,7 +8,9 @@ from typing import Any
 from talkturn.readers import column_names, limits
 from talkturn.readers.files import office_errors, read_archive
 from talkturn.readers.table import GridRow, Table, count_expected, name_key, table_from_grid
+from talkturn.transcript import role_of
 from talkturn.transcript.times import parse_time
+from talkturn.transcript.typed import read_turns
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
@@ -30,13 +32,21 @@ def read_word(path: Path, expected: frozenset[str]) -> Table | str:
         _rows(block) if block.tag == f"{W}tbl" else [[_text(block)]]
         for block in _children(body, f"{W}p", f"{W}tbl")
     ]
-    for first, rows in enumerate(blocks):
-        if header := next((row for row in rows if is_header(row, expected)), None):
-            # A table may be split over pages.
-            later = [row for block in blocks[first:] for row in block if len(row) > 1]
-            grid: list[GridRow] = list(enumerate(later[later.index(header) :], 1))
-            return table_from_grid(str(path), grid.copy, expected) or ""
+    if table := _table_of_turns(blocks, expected):
+        grid: list[GridRow] = list(enumerate(table, 1))
+        return table_from_grid(str(path), grid.copy, expected) or ""
     return TEAMS_NOTICE.sub("", "\n".join(_line(row) for rows in blocks for row in rows))
+
+
+def _table_of_turns(blocks: list[list[list[str]]], expected: frozenset[str]) -> list[list[str]]:
+    """The rows from a header on, over any page breaks, unless typed turns say more than they do."""
+    rows = [row for block in blocks for row in block if len(row) > 1]
+    first = next((n for n, row in enumerate(rows) if is_header(row, expected)), len(rows))
+    if not (table := rows[first:]):
+        return []
+    paragraphs = "\n".join(row[0] for block in blocks for row in block if len(row) == 1)
+    typed = sum(len(turn.text) for turn in read_turns(paragraphs) if turn.speaker)
+    return table if typed <= sum(len(cell) for row in table[1:] for cell in row) else []
 
 
 def _children(parent: Any, *tags: str) -> Iterator[Any]:
@@ -71,6 +81,8 @@ def is_header(row: list[str], expected: frozenset[str]) -> bool:
 def _line(row: list[str]) -> str:
     """A row of a table with no header, as a typed line."""
     cells = [cell for cell in row if cell]
+    if cells and not row[-1] and len(cells[-1].split()) < 3 and role_of(cells[-1]):
+        cells.append("")  # A speaker who says nothing.
     if len(cells) < 2:
         return "".join(cells)
     *labels, said = cells

@@ -36,7 +36,8 @@ def title_end(text: str, speakers: list[Prefix], prefixes: list[Prefix]) -> int:
     first = next(prefix.first for prefix in speakers if prefix.first >= end)
     fields = {label.first for label in labels if not likeness(str(label.name))}
     for line in text[end:first].splitlines(keepends=True):
-        if end not in fields and (_SPOKEN.search(line) or len(line.split()) > LONG_LINE_WORDS):
+        is_spoken = _SPOKEN.search(line) and ("?" in line or "transcript" not in line.lower())
+        if end not in fields and (is_spoken or len(line.split()) > LONG_LINE_WORDS):
             break  # Speech whose speaker was not typed.
         end += len(line)
     return end

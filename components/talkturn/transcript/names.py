@@ -57,11 +57,13 @@ def name_key(label: str) -> str:
 def likeness(label: str) -> Likeness:
     name = label.partition("(")[0].strip()
     words = name_words(name)
-    if len(name) < 2 or not words or name.lower() in ("question", "answer"):
+    if len(name) < 2 or not words or name.lower() in ("question", "answer", "me", "you"):
         return Likeness.WEAK
     if len(words) > 6 or re.search(r"[a-z]{5}\. ", name):
         return Likeness.NONE
     known = [word for word in words if word in _NOT_NAMES or word.endswith(_THING_ENDINGS)]
+    if len(words) > 1 and known == words[-1:] and known[0] in WORDS["surnames"]:
+        known = []
     lower = [w for w in re.findall(r"[^\W\d_]+", name) if w.islower() and w not in _MAY_BE_LOWER]
     if words[0] in WORDS["titles"] - {"doctor"} and (not lower or len(words) == 2):
         return Likeness.SURE

@@ -8,7 +8,7 @@ from talkturn.transcript.times import parse_time
 _CLOCK = r"\d{1,3}:\d\d?(?::\d\d?)?(?:[.,]\d{1,6})?(?!\d)"
 _BRACKETED_TIME = r"[\[(](?=[^\])\n]{0,20}\d(?::\d|\.\d+s))\d[-–\d:.,/ >sAPMapm]{2,60}[\])]"
 _TIME = rf"(?:{_BRACKETED_TIME}|{_CLOCK}(?:\ ?(?:-->|-|–)\ ?{_CLOCK})?)"
-_NAME = r"[^\W\d_][-\w .,'’()/&#@]{0,59}?"
+_NAME = r"[^\W\d_][-\w .,'’()/&#@|]{0,59}?"
 _GAP = r"[ \t]*+"
 _BOLD = r"\*{0,2}+"
 _PREFIX = re.compile(

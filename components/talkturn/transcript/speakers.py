@@ -65,34 +65,42 @@ def _continues_sentence(text: str, prefix: Prefix) -> bool:
 
 
 def _is_speaker(text: str, uses: list[Prefix], chosen: list[list[Prefix]]) -> bool:
-    name, is_weak = str(uses[0].name), _likeness(uses) == Likeness.WEAK
-    if uses[0].time and (not is_weak or (chosen and chosen[0][0].time and uses[0].style != "bare")):
+    """For a label that is no role or title. `chosen` has the uses of likelier labels."""
+    first, is_weak = uses[0], _likeness(uses) == Likeness.WEAK
+    name, others = str(first.name), [str(found[0].name) for found in chosen[:2]]
+    if first.time and (not is_weak or (chosen and chosen[0][0].time and first.style != "bare")):
         return True
     if len(chosen) < 2:
         is_phrase = is_weak and " " in name and not name.istitle()
-        return not is_phrase or len(uses) > 1 or _is_typed_alike(uses, chosen)
-    is_list_item = name.upper() in ("A", "B") or name.isdigit()
-    if is_weak and (len(uses) < OFTEN or is_list_item) and not _is_typed_alike(uses, chosen):
-        return False
-    if len(name) == 1 and role_of(name) and _likeness(chosen[1]) < Likeness.SURE:
+        return not is_phrase or len(uses) > 1 or _is_typed_alike(name, others)
+    if _is_list_item(name):
+        return any(map(_is_list_item, others))
+    if len(name) < 3 and _is_typed_alike(name, others):
         return True
-    capitals = sum(_opening(text, found[0]).isupper() for found in chosen[:2])
-    if not capitals:
-        return any(_opening(text, use).isalpha() for use in uses)
-    return any(_opening(text, use).isupper() for use in uses) and (
-        len(uses) > 1
-        or _follows_sentence(text, uses[0])
-        or not _follows_sentence(text, chosen[0][-1])
-    )
+    if is_weak and len(uses) < OFTEN and not _is_typed_alike(name, others):
+        return False
+    return _opens_like_a_turn(text, uses, chosen)
 
 
-def _is_typed_alike(uses: list[Prefix], chosen: list[list[Prefix]]) -> bool:
+def _is_list_item(name: str) -> bool:
+    return name.upper() in ("A", "B") or name.isdigit()
+
+
+def _is_typed_alike(name: str, others: list[str]) -> bool:
     """`N:` beside `D:` and `P:`, or `sam:` beside `doctor:`."""
-    name = str(uses[0].name)
-    others = [str(found[0].name) for found in chosen[:2]]
     if len(name) < 3:
         return any(len(other) < 3 for other in others)
     return name.islower() and all(other.islower() for other in others)
+
+
+def _opens_like_a_turn(text: str, uses: list[Prefix], chosen: list[list[Prefix]]) -> bool:
+    """With a capital and after a full stop, if that is how the others' turns open."""
+    openings = [_opening(text, use) for use in uses]
+    if not any(_opening(text, found[0]).isupper() for found in chosen[:2]):
+        return any(map(str.isalpha, openings))
+    has_stops = _follows_sentence(text, chosen[0][-1])
+    breaks_sentence = len(uses) == 1 and has_stops and not _follows_sentence(text, uses[0])
+    return any(map(str.isupper, openings)) and not breaks_sentence
 
 
 def _opening(text: str, prefix: Prefix) -> str:

@@ -12,9 +12,12 @@ _THOUSANDS = re.compile(r"(?<=\d)(?:,(?=\d{3}\.)|\.(?=\d{3},)|[ '](?=\d{3}\b))")
 
 def parse_time(text: str) -> float | None:
     """Seconds in `12.5`, `12,5`, `0:03`, `1:02:10,250` or `900 ms`. None for anything else."""
-    plain = _THOUSANDS.sub("", unicodedata.normalize("NFKC", text).lower().strip("[]() \t"))
-    if not (match := _TIME.fullmatch(plain)):
+    if not (match := _TIME.fullmatch(text) or _TIME.fullmatch(_plain(text))):
         return None
     hours, minutes, seconds, fraction, exponent, unit = match.groups(default="")
     whole = int(hours or 0) * 3600 + int(minutes or 0) * 60 + int(seconds)
     return float(f"{whole}.{fraction}{exponent}") / (1000 if unit == "ms" else 1)
+
+
+def _plain(text: str) -> str:
+    return _THOUSANDS.sub("", unicodedata.normalize("NFKC", text).lower().strip("[]() \t"))

@@ -52,7 +52,7 @@ def find_speakers(text: str, prefixes: list[Prefix]) -> list[Prefix]:
     if len(speakers) < OFTEN and text.count("\n") >= len(speakers):
         bare = find_bare_prefixes(text)
         # With no colon to go by, `Okay` on its own line must not pass for a name.
-        names = [prefix.name for prefix in bare if likeness(str(prefix.name)) == Likeness.SURE]
+        names = {prefix.name for prefix in bare if likeness(str(prefix.name)) == Likeness.SURE}
         bare = [p for p in bare if names and (p.name in names or text[p.end - 1] == "\t")]
         if len(bare) > len(speakers) + 1:
             return choose_speakers(text, bare)
