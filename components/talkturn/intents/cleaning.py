@@ -9,7 +9,7 @@ from talkturn.errors import TalkturnError
 AUTOMATIC = (
     r"registered to use the .{1,40} app\W*$",
     r"calendar event (created|updated|cancell?ed|deleted)\b",
-    r"this is an automat(ed|ic) (message|reply|reminder|notification)(?! i\b)\b",
+    r"this is an automat(ed|ic) (message|reply|reminder|notification)\b",
     r"(automatic|automated|auto)[- ]?(reply|response|message) ?:",
 )
 PREFIXES = ("Annotation:", "Re:", "Fw:", "Fwd:")

@@ -55,7 +55,7 @@ class TopicModel:
 
 def fit_topics(counts: csr_matrix, prior: np.ndarray, *, word_prior: float) -> np.ndarray:
     """Each topic's Dirichlet weights of the words."""
-    topics = np.random.default_rng(0).gamma(100, 0.01, (len(prior), counts.shape[1]))
+    topics = _seeded_topics(counts, len(prior))
     blocks = [counts[first : first + BLOCK_ROWS] for first in range(0, counts.shape[0], BLOCK_ROWS)]
     for _ in range(PASSES):
         by_word = _exp_expected_log(topics).T
@@ -72,11 +72,25 @@ def infer_shares(counts: csr_matrix, topics: np.ndarray, prior: np.ndarray) -> n
     return mixture / mixture.sum(axis=1, keepdims=True)
 
 
+def _seeded_topics(counts: csr_matrix, count: int) -> np.ndarray:
+    """Start each topic from a message whose words are new, or the prior's first takes them all."""
+    random = np.random.default_rng(0)
+    topics, unused = random.gamma(100, 0.01, (count, counts.shape[1])), np.ones(counts.shape[1])
+    lengths = np.maximum(counts @ unused, 1)
+    for topic in topics:
+        odds = (counts @ unused / lengths) ** 2 + 1e-6
+        words = counts[random.choice(len(odds), p=odds / odds.sum())].indices
+        topic[words] += 2
+        unused[words] = 0
+    return topics
+
+
 def _infer(
     counts: csr_matrix, by_word: np.ndarray, prior: np.ndarray, steps: int
 ) -> tuple[np.ndarray, np.ndarray, csr_matrix]:
+    counts = counts.astype(float)  # This may reorder the entries, so it comes first.
     rows, words = counts.tocoo().row, by_word[counts.indices]
-    mixture, ratios = np.ones((counts.shape[0], len(prior))), counts.astype(float)
+    mixture, ratios = np.ones((counts.shape[0], len(prior))), counts.copy()
     for _ in range(steps):
         weights = _exp_expected_log(mixture)
         ratios.data = counts.data / (np.einsum("ij,ij->i", weights[rows], words) + 1e-100)
