@@ -29,7 +29,7 @@ COMPARED = ("reflection_to_question", "percent_complex_reflections", "percent_op
 def resampled(rows: Sequence[Any], statistic: Callable[[list[Any]], float | None]) -> Estimate:
     """With a 95% interval. There is a row for each conversation."""
     draws = resample_weights(len(rows), resamples=500, seed=0).astype(int)
-    samples = ([rows[index] for index in np.arange(len(rows)).repeat(draw)] for draw in draws)
+    samples = ([row for row, n in zip(rows, draw, strict=True) for _ in range(n)] for draw in draws)
     return estimate(np.array([statistic(sample) for sample in samples], dtype=float), len(rows))
 
 

@@ -151,5 +151,5 @@ class _Comparison:
 
 
 def _estimates(figures: dict[str, np.ndarray], groups: np.ndarray) -> dict[str, Any]:
-    conversations = np.count_nonzero(np.bincount(groups))
+    conversations = int(np.count_nonzero(np.bincount(groups)))
     return {name: stats.estimate(values, conversations) for name, values in figures.items()}

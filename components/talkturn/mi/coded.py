@@ -6,9 +6,10 @@ from typing import Any, Self
 
 from spacy.tokens import Doc
 
-from talkturn.mi.codebook import Codebook, best_codebook, fine_codes
+from talkturn.mi.codebook import Codebook, best_codebook, fine_codes, load_codebook
 from talkturn.mi.counselling import is_counselling
 from talkturn.mi.scores import score_codes
+from talkturn.topics.visit import turn_seconds
 from talkturn.transcript import get_column, has_column
 
 
@@ -40,16 +41,6 @@ class CodedConversation:
     def fine_codes(self) -> list[str | None]:
         return fine_codes(self.codes, self.subcodes)
 
-    @property
-    def seconds(self) -> list[float | None]:
-        """A turn with no end lasts until the next one starts."""
-        ends = zip(self.ends, [*self.starts[1:], None], strict=False)
-        stops = [next_start if end is None else end for end, next_start in ends]
-        return [
-            None if start is None or stop is None or stop < start else stop - start
-            for start, stop in zip(self.starts, stops, strict=True)
-        ]
-
     def labels(self, level: str, codebook: Codebook) -> list[str | None]:
         """At the level "code", "subcode" or "group". An unknown code is its own group."""
         if level != "group":
@@ -65,15 +56,17 @@ class CodedConversation:
         counselling: bool | None = None,
     ) -> dict[str, Any]:
         """The scores of `doc._.mi`. What people chose to code as MI is taken for counselling."""
+        book = load_codebook(codebook) if codebook else best_codebook(self.codes)
         if counselling is None:
-            counselling = not self.predicted or is_counselling(self.codes, self.topics)
+            behaviors = book.find_all(self.codes)
+            counselling = not self.predicted or is_counselling(behaviors, self.topics)
         return score_codes(
             self.codes,
             self.subcodes,
-            codebook=codebook or best_codebook(self.codes),
+            codebook=book,
             definition=definition,
             counselling=counselling,
             roles=self.roles,
             words=[len(text.split()) for text in self.texts],
-            seconds=self.seconds,
+            seconds=turn_seconds(self.starts, self.ends),
         )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from spacy.tokens import Doc
 
+from talkturn.learning.scores import calibration_error
 from talkturn.mi.codebook import best_codebook
 from talkturn.transcript import CLINICIAN, PATIENT, get_column
 
@@ -37,9 +38,8 @@ def score_forecasts(
     truth, chance = pairs[:, ~np.isnan(pairs).any(axis=0)]
     if len(set(truth)) < 2:
         return dict.fromkeys(("auc", "brier", "calibration_error"))
-    gaps = np.bincount((chance * 10).astype(int), chance - truth)
     return {
         "auc": float(roc_auc_score(truth, chance)),
         "brier": float(np.mean((chance - truth) ** 2)),
-        "calibration_error": float(np.abs(gaps).sum() / len(truth)),
+        "calibration_error": calibration_error(chance.tolist(), truth.tolist()),
     }

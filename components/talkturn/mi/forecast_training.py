@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Self
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression, Ridge
-from sklearn.model_selection import GroupKFold
 from spacy.tokens import Doc
 
 from talkturn.errors import TalkturnError
 from talkturn.features import TurnFeatures
 from talkturn.features.ngrams import Bags
+from talkturn.learning.label_model import assign_folds
 from talkturn.learning.linear import LinearModel
 from talkturn.mi.codebook import best_codebook, fine_codes
 from talkturn.mi.forecast import (
@@ -107,10 +108,10 @@ def fit_forecast(
         )
     # The forecast has to learn how far the signals can be trusted on conversations not seen.
     unseen = {}
-    for seen, held_out in GroupKFold(min(FOLDS, len(set(groups)))).split(groups, groups=groups):
-        model = fit_signals([*(conversations[index] for index in seen), *extra])
-        for index in held_out:
-            each = conversations[index]
+    folds = assign_folds(groups, [len(each.roles) for each in conversations], FOLDS)
+    for fold in np.unique(folds):
+        model = fit_signals([*compress(conversations, folds != fold), *extra])
+        for index, each in compress(enumerate(conversations), folds == fold):
             unseen[index] = text_history(each.text.signals(model), each.roles, History())
     coded = [code_history(s, each.roles, History()) for each in conversations for s in each.signals]
     return (

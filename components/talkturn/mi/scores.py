@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from talkturn.errors import TalkturnError
+from talkturn.learning.scores import ratio
 from talkturn.mi.codebook import (
     CONSISTENT,
     GROUPS,
@@ -58,8 +59,9 @@ def score_codes(
     ]
     groups = [behavior and behavior.group for behavior in behaviors]
     first, second = (part["percent_change_talk"] for part in _course(groups, 2))
+    reflections, questions = counts["reflection"], counts["question"] or 0
     scores = {
-        "reflection_to_question": ratio(counts["reflection"], counts["question"]),
+        "reflection_to_question": None if reflections is None else ratio(reflections, questions),
         "percent_complex_reflections": percent(
             counts["complex_reflection"], counts["simple_reflection"]
         ),
@@ -80,10 +82,6 @@ def score_codes(
         **_grades(scores, tally, counselling),
         "unknown_codes": dict(unknown),
     }
-
-
-def ratio(numerator: float | None, denominator: float | None) -> float | None:
-    return numerator / denominator if denominator and numerator is not None else None
 
 
 def percent(part: int | None, rest: int | None) -> float | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise, product
 from typing import Any, NamedTuple
 
-from talkturn.mi.scores import ratio
+from talkturn.learning.scores import ratio
 
 Z_95 = 1.959963984540054
 Event = tuple[str | None, str]  # A role and a code.
