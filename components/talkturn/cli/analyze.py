@@ -71,6 +71,8 @@ def _analyze(
     # Results on the screen show progress themselves.
     redraw = sys.stderr.isatty() and not (show and sys.stdout.isatty())
     progress = Progress(max(len(inputs) - len(skip), 1), redraw=redraw)
+    if folder:
+        _tell(f"Analysing {counted(progress.files, 'file')} with the pipeline {options.pipeline}")
     failures: list[InputError] = []
     reused = 0
     tasks = run_batch(conversations, analyzer, jobs=options.jobs, folder=folder)
