@@ -136,5 +136,13 @@ def test_duplicates_say_that_there_is_one_cluster(run, tmp_path):
 def test_progress_goes_to_standard_error(run, export, monkeypatch):
     monkeypatch.setattr(intents_output, "SECONDS_BETWEEN_LINES", 0)
     _, printed, error = run(export, "--jsonl")
-    assert "Encoding: " in error
+    assert "Encoding patient messages: " in error
     assert len(records(printed)) == len(rows(export))
+
+
+def test_labels_that_differ_in_case_are_one_and_the_text_is_no_label(tmp_path):
+    (table := tmp_path / "a.csv").write_text("text,intent\na,Refill\nb,refill\nc,\nd,refill\n")
+    labels = [message.label for message in read_messages(table, label_column="Intent")]
+    assert labels == ["refill", "refill", None, "refill"]
+    with pytest.raises(InputError, match="column of its own"):
+        read_messages(table, label_column="text")

@@ -14,12 +14,11 @@ from talkturn.intents.cleaning import AUTOMATIC, PREFIXES
 from talkturn.intents.component import IntentClusterer
 from talkturn.intents.loading import load_clusterer
 from talkturn.intents.model import CHUNK
-from talkturn.intents.results import Discovery, Message
+from talkturn.intents.results import Discovery, Message, sender_role
 from talkturn.intents.tables import read_messages, read_renaming
 from talkturn.report.formatting import counted, number, printable
 from talkturn.report.intents_tables import to_record, write_results
 from talkturn.report.records import to_json
-from talkturn.transcript import CLINICIAN, role_of
 
 DISCOVERY_OPTIONS = (
     *("clusters", "method", "names", "label_column"),
@@ -146,7 +145,7 @@ def _counts(text: str) -> int | dict[str, int]:
     counts = {}
     for part in text.split(","):
         word, _, count = part.strip().rpartition("=")
-        role = CLINICIAN if word == "provider" else role_of(word)
+        role = sender_role(word)
         if not count.isdecimal() or not int(count) or (role is None and count != text):
             raise argparse.ArgumentTypeError("give a number above 0, or patient=7,provider=5")
         if role is None:

@@ -1,6 +1,7 @@
 """`talkturn_intent_clusterer`: discovers intents in `fit`, then sets `doc._.intent`."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from spacy.language import Language
@@ -12,7 +13,7 @@ from talkturn.errors import TalkturnError
 from talkturn.intents.cleaning import AUTOMATIC, PREFIXES, Cleaner
 from talkturn.intents.model import IntentModel
 from talkturn.intents.pretrained import Pretrained
-from talkturn.intents.results import Discovery, Message, Progress, no_progress
+from talkturn.intents.results import Discovery, Message, Progress, no_progress, sender_role
 from talkturn.transcript import ensure_turns, get_column
 
 FACTORY = "talkturn_intent_clusterer"
@@ -45,6 +46,10 @@ class IntentClusterer(ConversationPipe):
         """`clusters` is their number in all, or for each role. If it is None, it is chosen."""
         from talkturn.intents.discovery import discover
 
+        if isinstance(clusters, Mapping):
+            clusters = {_usual_role(role): count for role, count in clusters.items()}
+        elif clusters is not None:
+            clusters = int(clusters)  # It may be NumPy's.
         discovery, self.model = discover(
             _as_messages(messages),
             self.pretrained,
@@ -128,10 +133,15 @@ def _as_messages(messages: Iterable[Any]) -> list[Message]:
     """A missing value, as pandas gives for an empty cell, is an empty message."""
     if isinstance(messages, str) or hasattr(messages, "columns"):
         raise TalkturnError("Give a list of messages. For a table, use read_messages(table).")
-    return [
+    found = (
         item if isinstance(item, Message) else Message(item if isinstance(item, str) else "")
         for item in messages
-    ]
+    )
+    return [replace(m, role=_usual_role(m.role)) if m.role else m for m in found]
+
+
+def _usual_role(role: str) -> str:
+    return sender_role(role) or role
 
 
 def _turns(doc: Doc) -> list[Message]:

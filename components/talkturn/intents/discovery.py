@@ -65,9 +65,8 @@ def discover(
 
     results = [no_intent(removed=removed) for _, removed in cleaned]
     for group, known, rest in zip(groups, seen, rests, strict=True):
-        for chunk, observed in chain(
-            [(group.sample, known)], _observed(rest, pretrained, progress)
-        ):
+        others = _observed(rest, pretrained, progress, "Placing the other")
+        for chunk, observed in chain([(group.sample, known)], others):
             placed = place(chunk, observed, group, clusters, model)
             for wording, result in zip(chunk, placed, strict=True):
                 clusters[result["cluster"]].size += len(wording.rows)
@@ -96,12 +95,13 @@ def _mask_each(texts: list[str], mask: Callable[[str], str], progress: Progress)
 
 
 def _observed(
-    wordings: list[Wording], pretrained: Pretrained, progress: Progress
+    wordings: list[Wording], pretrained: Pretrained, progress: Progress, action: str = "Encoding"
 ) -> Iterator[tuple[list[Wording], Observed]]:
     for first in range(0, len(wordings), CHUNK):
         chunk = wordings[first : first + CHUNK]
         yield chunk, pretrained.observe([wording.text for wording in chunk])
-        progress("Encoding", first + len(chunk), len(wordings))
+        sender = f"{chunk[0].role} messages" if chunk[0].role else "messages"
+        progress(f"{action} {sender}", first + len(chunk), len(wordings))
 
 
 def _with_label(result: dict[str, Any], label: str | None) -> dict[str, Any]:

@@ -6,7 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from talkturn.transcript import CLINICIAN, PATIENT, role_of
+
 UNKNOWN = "unknown"
+# As a clinic sees its messages.
+DIRECTIONS = {
+    **dict.fromkeys(("inbound", "incoming", "in", "received"), PATIENT),
+    **dict.fromkeys(("outbound", "outgoing", "out", "sent", "provider", "staff"), CLINICIAN),
+}
 # It is told what is being done, how much is done, and how much there is.
 Progress = Callable[[str, int, int], None]
 
@@ -49,6 +56,11 @@ class Discovery:
     sample: list[int]
     vectors: np.ndarray
     method: str
+
+
+def sender_role(sender: str) -> str | None:
+    """The role that a word such as "patient", "provider" or "inbound" stands for."""
+    return DIRECTIONS.get(sender.lower()) or role_of(sender)
 
 
 def no_intent(intent: str | None = None, *, removed: str | None = None) -> dict[str, Any]:

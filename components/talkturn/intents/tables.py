@@ -1,23 +1,18 @@
 """Reading an export of messages, and the table in which a user has renamed the clusters."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from talkturn.errors import InputError
-from talkturn.intents.results import Cluster, Message
+from talkturn.intents.results import Cluster, Message, sender_role
+from talkturn.intents.sampling import MOST_CLUSTERS
 from talkturn.readers import column_names, read_table
 from talkturn.readers.table import Row, Table
-from talkturn.transcript import CLINICIAN, PATIENT, role_of
 
 TEXT = (*column_names.TEXT, "question", "query")
 ROLE = (*column_names.ROLE, "direction", *column_names.SPEAKER)
-# As a clinic sees its messages.
-DIRECTIONS = {
-    **dict.fromkeys(("inbound", "incoming", "in", "received"), PATIENT),
-    **dict.fromkeys(("outbound", "outgoing", "out", "sent", "provider", "staff"), CLINICIAN),
-}
 
 
 def read_messages(
@@ -35,10 +30,14 @@ def read_messages(
     text = table.require(TEXT, text_column, option="--text-column")
     role = table.find(ROLE, role_column) if roles else None
     label = table.find((), label_column)
+    spellings = _one_spelling(cells[label] for _, cells in table) if label else {}
+    if label and (label == text or not 0 < len(spellings) <= MOST_CLUSTERS):
+        cause = f"'{label}' must be a column of its own with 1 to {MOST_CLUSTERS} intents"
+        raise InputError(table.source, cause)
     messages = []
     for line, cells in _rows(table):
-        given = cells[label] or None if label else None
-        sender = _role(cells[role]) if role else None
+        given = spellings.get(cells[label]) if label else None
+        sender = sender_role(cells[role]) if role else None
         messages.append(Message(cells.pop(text), sender, given, line, cells))
     if not messages:
         raise InputError(table.source, "the table has a header but no messages")
@@ -51,8 +50,11 @@ def read_messages(
     return messages
 
 
-def _role(cell: str) -> str | None:
-    return DIRECTIONS.get(cell.lower()) or role_of(cell)
+def _one_spelling(labels: Iterable[str]) -> dict[str, str]:
+    """People who type labels write "Refill" and "refill". The commoner spelling stands for both."""
+    counts = Counter(filter(None, labels))
+    usual = {label.casefold(): label for label in sorted(sorted(counts), key=counts.__getitem__)}
+    return {label: usual[label.casefold()] for label in counts}
 
 
 def _rows(table: Table) -> Iterator[Row]:
