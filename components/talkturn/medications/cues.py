@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from talkturn.medications.attachment import SENTENCE_END
@@ -25,17 +25,13 @@ class Cue(NamedTuple):
 
 
 @cache
-def _phrases() -> tuple[dict[str, str], dict[str, int]]:
-    """The kind of each phrase, and the most words in a phrase that begins with each word."""
+def _phrases() -> tuple[dict[str, str], set[str]]:
+    """The kind of each phrase, and every run of words that a longer phrase begins with."""
     kinds = {item: kind for kind, lines in sections("cues").items() for item in split_items(lines)}
-    longest = {phrase.split()[0]: len(phrase.split()) for phrase in sorted(kinds, key=_length)}
-    return kinds, longest
+    return kinds, {phrase[: gap.start()] for phrase in kinds for gap in re.finditer(" ", phrase)}
 
 
-def _length(phrase: str) -> int:
-    return phrase.count(" ")
-
-
+@lru_cache(maxsize=4096)
 def _opened(word: str) -> list[str]:
     """The words of a contraction, even one typed without its apostrophe."""
     word = NO_APOSTROPHE.get(word, word)
@@ -49,17 +45,21 @@ def read_cues(folded: str, drugs: Sequence[Drug] = (), spans: Sequence[Span] = (
     """Drugs are `@`, and attributes are left out. The list begins and ends with a full stop."""
     # A duration keeps its first word, as "not taken it for months" differs from "not taken it".
     spans = [_after_first_word(folded, span) if span.label == "DRT" else span for span in spans]
+    # Asking for a refill is a cue, but "no refills" is none.
+    spans = [span for span in spans if span.label != "REFL" or folded.startswith("no", span.start)]
     text = overwrite(overwrite(folded.replace(DRUG_MARK, "*"), spans, TAKEN_MARK), drugs, DRUG_MARK)
     tokens = [(word, token) for token in TOKEN.finditer(text) for word in _opened(token[0])]
     words = [word for word, _ in tokens]
-    kinds, longest = _phrases()
+    kinds, openings = _phrases()
     cues, index = [Cue(".", 0, 0)], 0
     while index < len(words):
-        word, size, kind = words[index], 1, None
-        for size in range(min(longest.get(word, 1), len(words) - index), 0, -1):
-            if kind := kinds.get(" ".join(words[index : index + size])):
-                break
-        kind = kind or _unlisted(word)
+        phrase, size = words[index], 1
+        kind = kinds.get(phrase) or _unlisted(phrase)
+        end = index + 1
+        while phrase in openings and end < len(words):
+            phrase, end = f"{phrase} {words[end]}", end + 1
+            if phrase in kinds:
+                kind, size = kinds[phrase], end - index
         if kind != "SKIP" and not kind == cues[-1].kind == ",":
             cues.append(Cue(kind, tokens[index][1].start(), tokens[index + size - 1][1].end()))
         index += size

@@ -48,7 +48,7 @@ class MedicationFinder:
         mentions = []
         for start, end, near in _passages(folded, drugs):
             passage = folded[start:end]
-            local = [_moved(drug, -start) for drug in near]
+            local = [moved(drug, -start) for drug in near]
             spans = find_attributes(passage, local)
             kept, slips = _without_slips(passage, local)
             spans = sorted([*spans, *slips])
@@ -57,9 +57,9 @@ class MedicationFinder:
             for drug, described, verdict in zip(kept, attributes, verdicts, strict=True):
                 if not verdict.cue and _is_course(passage, described):
                     verdict = Verdict("starting", described["duration"][:2])
-                placed = {name: _moved(span, start) for name, span in described.items()}
+                placed = {name: moved(span, start) for name, span in described.items()}
                 cue = verdict.cue and (verdict.cue[0] + start, verdict.cue[1] + start)
-                mentions.append(Mention(_moved(drug, start), placed, verdict._replace(cue=cue)))
+                mentions.append(Mention(moved(drug, start), placed, verdict._replace(cue=cue)))
         return mentions
 
     def describe(self, text: str, mention: Mention) -> dict[str, Any]:
@@ -80,7 +80,7 @@ class MedicationFinder:
             "start": start,
             "end": end,
             "offsets": offsets,
-            "answer": None,
+            "other_turn": None,
         }
 
 
@@ -98,7 +98,7 @@ def _is_course(folded: str, described: Described) -> bool:
     return bool(pattern("attributes", "course").fullmatch(folded, start, end))
 
 
-def _moved(span: Any, shift: int) -> Any:
+def moved(span: Any, shift: int) -> Any:
     return span._replace(start=span.start + shift, end=span.end + shift)
 
 

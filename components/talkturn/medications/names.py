@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from talkturn.medications.rules import pattern, word_set
-from talkturn.medications.spans import CLASS, INGREDIENT, PRODUCT, Drug
+from talkturn.medications.spans import BRAND, CLASS, INGREDIENT, PRODUCT, Drug
 from talkturn.medications.spelling import MIN_LENGTH, Speller, has_drug_stem
 from talkturn.medications.vocabulary import (
     EVERYDAY,
@@ -16,6 +16,7 @@ from talkturn.medications.vocabulary import (
     Entry,
     Vocabulary,
     combine,
+    split_words,
 )
 
 MAX_NAME_WORDS = 5
@@ -24,7 +25,7 @@ CACHED_WORDS = 100_000
 CONTEXT = 60
 # The trust in a word that is in no dictionary: only a dose beside it makes it a drug.
 UNKNOWN = "!"
-INSIDE_NAME = re.compile(r"\.? ?[-/'#]? ?")
+INSIDE_NAME = re.compile(r"(?<=\bst)\. ?| ?[-/'#]? ?")
 
 
 class NameMatcher:
@@ -40,7 +41,7 @@ class NameMatcher:
         return Speller(self.vocabulary.spellings)
 
     def find(self, folded: str, *, classes: bool = False) -> list[Drug]:
-        words = WORD.findall(folded)
+        words = split_words(folded)
         if self._plain.issuperset(words):
             return []
         candidates = list(self._candidates(words))
@@ -50,10 +51,11 @@ class NameMatcher:
         drugs: list[Drug] = []
         taken = 0
         for first, last, entry in candidates:
-            gaps = (folded[places[i][1] : places[i + 1][0]] for i in range(first, last))
-            if first < taken or not all(map(INSIDE_NAME.fullmatch, gaps)):
+            gaps = ((places[i][1], places[i + 1][0]) for i in range(first, last))
+            if first < taken or not all(INSIDE_NAME.fullmatch(folded, *gap) for gap in gaps):
                 continue
-            taken = last + 1
+            if entry.trust != EVERYDAY:  # Otherwise a shorter name may still be meant.
+                taken = last + 1
             drug = Drug(places[first][0], places[last][1], entry.label, entry.ingredient or None)
             if drugs and drug.start < drugs[-1].end:
                 continue
@@ -95,10 +97,15 @@ class NameMatcher:
             return entry
         if len(word) < MIN_LENGTH or word in vocabulary.ordinary or word.isdigit():
             return None
+        if f"{word}g" in vocabulary.ordinary:  # "Hearin" is not heparin.
+            return None
         if word.endswith("s") and (entry := vocabulary.get(word[:-1])):
             return entry
         if (near := self._speller.correct(word)) and (entry := vocabulary.get(near.name)):
-            return entry if near.close else entry._replace(trust=EVERYDAY)
+            brand = entry.label == BRAND
+            if near.fits(brand=brand):
+                sure = near.is_close(brand=brand) or has_drug_stem(word)
+                return entry if sure else entry._replace(trust=EVERYDAY)
         return Entry(INGREDIENT, SUBSTANCE if has_drug_stem(word) else UNKNOWN, "")
 
     def _join_combinations(self, folded: str, drugs: list[Drug]) -> list[Drug]:

@@ -39,6 +39,8 @@ def word_set(section: str) -> frozenset[str]:
 def expand(file: str, section: str) -> str:
     # Groups in the files only bracket; one that captures would slow the search.
     alternatives = re.sub(r"(?<!\\)\((?!\?)", "(?:", "|".join(sections(file)[section]))
+    # A word in capitals is a kind of cue, and matches whole: STOP is not the start of STOPPED.
+    alternatives = re.sub(r"(?<![\\\w])[A-Z]+\b(?! )", r"\g<0>\\b", alternatives)
     return "(?:" + re.sub(r"{([a-z]+)}", lambda name: expand(file, name[1]), alternatives) + ")"
 
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from talkturn.errors import InputError
+from talkturn.medications.rules import read_lines, split_items
+from talkturn.medications.sources import ingredient_of
 from talkturn.medications.spans import BRAND, INGREDIENT, PRODUCT
 from talkturn.medications.vocabulary import (
     EVERYDAY,
@@ -21,8 +23,9 @@ LABELS = {"IN": INGREDIENT, "PIN": PRODUCT, "MIN": PRODUCT, "BN": BRAND}
 
 
 def add_rxnorm(vocabulary: Vocabulary, path: str | Path) -> None:
-    """RxNorm also names foods and has brands like "Today", so a new name needs a sign of medicine."""
-    concepts, brand_ingredients = [], {}
+    """RxNorm has foods, and brands like "Today", so a new name needs a sign of medicine."""
+    concepts = []
+    brand_ingredients: dict[str, str] = {}
     for rxcui, term_type, name in _read_concepts(Path(path)):
         if term_type in LABELS:
             concepts.append((rxcui, term_type, name))
@@ -31,14 +34,16 @@ def add_rxnorm(vocabulary: Vocabulary, path: str | Path) -> None:
             brand_ingredients.setdefault(brand, ingredient)
     if not concepts:
         raise InputError(path, "it has no RxNorm ingredients or brand names")
+    excluded = set(split_items(read_lines("not_drugs")))
     for rxcui, term_type, name in concepts:
         key = name_key(name)
         ingredient = brand_ingredients.get(key, "") if term_type == "BN" else name.lower()
-        if term_type == "MIN":
-            ingredient = combine([ingredient])
+        if term_type != "BN":
+            ingredient = ingredient_of(ingredient.replace(JOINER, "/"), vocabulary) or ingredient
+        if term_type in ("IN", "MIN"):
             vocabulary.rxcuis.setdefault(name_key(ingredient), rxcui)
         vocabulary.rxcuis.setdefault(key, rxcui)
-        if len(key) > 3 and key not in vocabulary.ordinary:
+        if len(key) > 3 and key not in vocabulary.ordinary and key not in excluded:
             vocabulary.add(key, Entry(LABELS[term_type], EVERYDAY, ingredient))
 
 
@@ -48,8 +53,7 @@ def _parse_branded_component(name: str, vocabulary: Vocabulary) -> tuple[str, st
     parts = []
     for component in components.split(JOINER):
         part = component.rsplit(" ", 2)[0]
-        entry = vocabulary.get(name_key(part))
-        parts.append(entry.ingredient if entry and entry.ingredient else part)
+        parts.append(ingredient_of(part, vocabulary) or part)
     return name_key(brand), combine(parts)
 
 

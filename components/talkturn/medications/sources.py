@@ -58,11 +58,11 @@ def build_vocabulary(
         if name in excluded or canonical in excluded or not (clinical or "drugbank_id" in known):
             continue
         key = name_key(name)
-        ingredient = _ingredient(canonical, vocabulary)
+        ingredient = ingredient_of(canonical, vocabulary)
         trust = _trust(key, english, clinical=clinical, generic=name == canonical)
         if trust and ingredient and _is_plain_name(name, key, vocabulary):
             vocabulary.add(key, Entry(_label(key, ingredient), trust, ingredient))
-            if "medline_plus_id" in known and (name == canonical or trust == FIRM):
+            if "medline_plus_id" in known and name == canonical:
                 spellings.append(key)
     vocabulary.spellings = [
         key
@@ -86,7 +86,7 @@ def _own_entries() -> Iterator[tuple[str, Entry]]:
             trust = FIRM if name == marked else marked[0]
             entry = Entry(generic if name.islower() else BRAND, trust, ingredient)
             yield name, entry
-            if trust == FIRM and entry.label == BRAND and len(name) > 6:
+            if trust == FIRM and entry.label == BRAND and len(name) > 7:
                 yield re.sub("[ -]", "", name), entry
     for name in split_items(read_lines("classes")):
         for form in (name, f"{name}s"):
@@ -96,16 +96,16 @@ def _own_entries() -> Iterator[tuple[str, Entry]]:
 def _is_plain_name(name: str, key: str, vocabulary: Vocabulary) -> bool:
     """Not a chemical formula or a code, and not a known name with its salt, form or route."""
     words = key.split()
-    if len(words) == MAX_WORDS and words[-1] in vocabulary.names:
-        return False
     if len(words) > MAX_WORDS or not re.fullmatch(r"[a-z]{2,}(?:[ -][a-z]+)*", name):
         return False
-    return not set(words[1:]) & (word_set("salts") | word_set("forms") | word_set("links")) and (
-        len(words) == 1 or not all(word in vocabulary.names for word in words)
-    )
+    if any(word_set(kind) & set(words[1:]) for kind in ("salts", "releases", "forms", "links")):
+        return False
+    # "Low dose aspirin" is aspirin, and "aspirin codeine" is two names.
+    known = [word in vocabulary.names for word in words]
+    return len(words) == 1 or not (all(known) or (len(words) == MAX_WORDS and known[-1]))
 
 
-def _ingredient(canonical: str, vocabulary: Vocabulary) -> str | None:
+def ingredient_of(canonical: str, vocabulary: Vocabulary) -> str | None:
     """The source's name, in our US spelling and without its salt or route."""
     name = re.sub(r" \([^)]*\)|(?<=mab)-[a-z]{4}$|,$", "", canonical)
     parts = []

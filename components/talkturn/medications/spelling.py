@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from talkturn.medications.rules import word_set
@@ -20,9 +21,22 @@ SOUND_ALIKES = (
 
 
 class Correction(NamedTuple):
+    """Edits between a word and a name: as typed, in sound, and in the sound's consonants."""
+
     name: str
-    # Near enough to need no other sign of medicine.
-    close: bool
+    typed: int
+    sounded: int
+    consonants: int
+
+    def fits(self, *, brand: bool) -> bool:
+        # Brands are short and made up, so one that is further off is often another word.
+        return not brand or self.typed <= 1 or (self.consonants == 0 and self.typed <= 2)
+
+    def is_close(self, *, brand: bool) -> bool:
+        """Near enough to need no other sign of medicine."""
+        if self.typed <= 1:
+            return len(self.name) >= 7 and not (brand and self.consonants)
+        return not brand and len(self.name) >= 7 + 2 * max(self.sounded, self.typed - 1)
 
 
 def sound(word: str) -> str:
@@ -42,8 +56,9 @@ class Speller:
 
     def __init__(self, names: Iterable[str]) -> None:
         self._by_letter: dict[str, list[str]] = defaultdict(list)
+        opening = cache(lambda letters: _opening(sound(f"{letters}_")))
         for name in names:
-            self._by_letter[_opening(sound(name[:2] + "_"))].append(name)
+            self._by_letter[opening(name[:2])].append(name)
         self._sounds: dict[str, list[str]] = {}
 
     def correct(self, word: str) -> Correction | None:
@@ -63,8 +78,8 @@ class Speller:
         for near, edits, index in found:
             consonant_edits = OSA.distance(_consonants(sounded), _consonants(near))
             if edits <= 1 or consonant_edits <= (len(word) >= 8) + (len(word) >= 14):
-                close = edits == 0 or len(word) >= 4 + 3 * edits
-                return Correction(names[index], close)
+                name = names[index]
+                return Correction(name, OSA.distance(word, name), edits, consonant_edits)
         return None
 
 

@@ -89,10 +89,13 @@ def _lists(folded: str, cues: list[Cue]) -> Iterator[tuple[int, int, int]]:
 
 
 def _resolve_people(cues: list[Cue], role: str | None) -> list[Cue]:
-    """ "She" is the relative or doctor just named. A companion's "my son" is the patient."""
-    resolved, named = [], None
+    """A pronoun is the relative or doctor just named. A companion's "my son" is the patient."""
+    resolved: list[Cue] = []
+    named = None
     for cue in cues:
         kind = "YOU" if cue.kind == "KIN" and role == OTHER else cue.kind
+        if kind == "ASK" and resolved and resolved[-1].kind in ("I", "WE", "WILL"):
+            kind = "YOU"  # "We have you on" asks nothing.
         if kind in ("KIN", "THEY"):
             named = kind
         elif kind == "HE" and (named == "KIN" or role in (CLINICIAN, OTHER)):
