@@ -77,7 +77,7 @@ commands:
     script:
       - python -m spacy train configs/roles.cfg -o training/roles --paths.data data
       - python -m spacy assemble configs/medications.cfg training/medications
-      - python -m spacy assemble configs/summary.cfg training/summary --paths.notes data/summary.jsonl
+      - python -m spacy assemble configs/summary.cfg training/summary --paths.notes data/summary.jsonl --paths.vectors training/vectors
       - python -m spacy train configs/turns.cfg -o training/sm/turns ${vars.common}
       - python -m spacy train configs/turns.cfg -o training/md/turns ${vars.common} ${vars.md}
       - python -m spacy train configs/outcome.cfg -o training/sm/outcome ${vars.common}

@@ -58,7 +58,7 @@ def distil(assets: Path, out: Path) -> None:
     corpora = (sources.annomi, sources.aci_bench, sources.primock57, sources.mts_dialog)
     texts, turns = [], []
     conversations_with: Counter[str] = Counter()
-    for record in chain.from_iterable(corpus(assets) for corpus in corpora):
+    for record in chain.from_iterable(read(assets) for read in corpora):
         if record.split != "test":
             said = [turn.text for turn in record.conversation.turns]
             words = [[token.lower_ for token in nlp.tokenizer.words(text)] for text in said]

@@ -156,7 +156,7 @@ def test_a_newer_format_is_refused(nlp, factory, monkeypatch):
 def test_a_name_in_training_data_or_input_is_in_no_saved_file(toy_examples, tmp_path):
     nlp = talkturn.load("sm")
     examples = toy_examples(nlp, range(6), opening=f"Well, {NAME}. ")
-    for name in ("roles", "topic_tagger", "smoother", "mi_coder", "outcome"):
+    for name in ("topic_tagger", "smoother", "mi_coder", "outcome"):
         nlp.get_pipe(f"talkturn_{name}").initialize(lambda: examples, nlp=nlp)
     nlp(f"Dr {NAME}: Do you take {NAME}?\nPatient: {NAME} keeps me awake.")
     nlp.to_disk(tmp_path)

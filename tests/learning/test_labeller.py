@@ -52,7 +52,7 @@ def test_held_out_predictions_never_saw_their_conversation(toy_conversation):
     nlp = pipeline("talkturn_topic_tagger", config=LOGISTIC)
     references = []
     for seed in range(6):
-        conversation, labels = toy_conversation(seed)
+        conversation, _ = toy_conversation(seed)
         own = [f"only-{seed}"] * len(conversation.turns)
         references.append(make_reference(nlp, conversation, {"topic": own}))
     nlp.initialize(lambda: [make_example(nlp, reference) for reference in references])

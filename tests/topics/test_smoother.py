@@ -29,8 +29,8 @@ def test_viterbi_equals_brute_force(steps, seed):
 
 
 def test_each_role_has_its_own_transitions_and_priors_divide():
-    is_clinician = np.array([True, False] * 40)
-    hmm = Hmm.fit([(np.array([0, 0, 0, 0, 0, 0, 1, 1] * 10), is_clinician)], 2)
+    is_clinician = np.array([True, False] * 400)
+    hmm = Hmm.fit([(np.array([0, 0, 0, 0, 0, 0, 1, 1] * 100), is_clinician)], 2)
     stays = np.exp(hmm.transitions[:, 1, 1])
     assert stays[0] > 0.9 and stays[1] < 0.4
     even = np.array([[0.6, 0.4]])
@@ -48,9 +48,9 @@ def fitted(**config):
     nlp = talkturn.blank()
     nlp.add_pipe("odds_from_text")
     nlp.add_pipe("talkturn_smoother", config=config)
-    texts = ["a", "a", "slip", "a", "a", "b", "b", "b", "b", "b"]
+    texts = ["a", "a", "slip", "a", "a", "b", "b", "slip", "b", "b"] * 3
     conversation = talkturn.Conversation("1", [talkturn.Turn("Doctor", text) for text in texts])
-    reference = make_reference(nlp, conversation, {"topic": "AAAAABBBBB"})
+    reference = make_reference(nlp, conversation, {"topic": "AAAAABBBBB" * 3})
     nlp.initialize(lambda: [make_example(nlp, reference)])
     return nlp
 
