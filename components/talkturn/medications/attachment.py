@@ -77,8 +77,8 @@ def _leads(span: Span, gap: str, before: str) -> bool:
 def _follows(span: Span, gap: str) -> bool:
     """Whether an attribute can describe the drug that came before it."""
     *earlier, sentence = SENTENCE_END.split(gap)
-    if sum(len(_words(part)) > 1 and TAKEN_MARK not in part for part in earlier[1:]) > 0:
-        return False
+    if any(len(_words(part)) > 1 and TAKEN_MARK not in part for part in earlier[1:]):
+        return False  # A whole sentence about something else lies between.
     words = _words(sentence)
     breaks = [index for index, word in enumerate(words) if word in word_set("breaks")]
     clause = words[breaks[-1] + 1 :] if breaks else words
@@ -89,9 +89,9 @@ def _follows(span: Span, gap: str) -> bool:
         return word_set("other events").isdisjoint(words) or bool({"take", "use"} & set(clause))
     if earlier or breaks:
         return False
-    return len(words) <= 7 and word_set("other events").isdisjoint(
-        re.findall(r"[a-z]+", re.sub(r"\b(?:for|on|to help)(?: \w+){1,3}", "", sentence))
-    )
+    # In "Advil for my headaches twice a day", the headaches are the reason and not an event.
+    without_reason = re.sub(r"\b(?:for|on|to help)(?: \w+){1,3}", "", sentence)
+    return len(words) <= 7 and word_set("other events").isdisjoint(_words(without_reason))
 
 
 def _shared(
