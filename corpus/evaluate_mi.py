@@ -1,6 +1,7 @@
 """Score a pipeline's forecast and fidelity on the test split, and set it beside ten experts."""
 
 import argparse
+import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, cast
@@ -20,10 +21,16 @@ from talkturn.learning.examples import make_corpus
 from talkturn.mi.coded import CodedConversation
 from talkturn.mi.coded_tables import read_coded
 from talkturn.mi.forecast_scores import outcomes_of, score_forecasts
+from talkturn.mi.live import LiveConversation
 from talkturn.mi.outcome import Outcome
 from talkturn.transcript import get_column
 
-COMPARED = ("reflection_to_question", "percent_complex_reflections", "percent_open_questions")
+COMPARED = (
+    "reflection_to_question",
+    "percent_complex_reflections",
+    "percent_open_questions",
+    "percent_change_talk",
+)
 
 
 def resampled(rows: Sequence[Any], statistic: Callable[[list[Any]], float | None]) -> Estimate:
@@ -60,7 +67,7 @@ def correlations(pairs: list[tuple[Doc, Doc]]) -> dict[str, Any]:
     """Of the model's scores and the experts', over conversations that have both."""
     scores = [[CodedConversation.from_doc(doc).fidelity() for doc in pair] for pair in pairs]
     result = {}
-    for name in (*COMPARED, "percent_change_talk"):
+    for name in COMPARED:
         rows = [row for row in ([mi[name] for mi in pair] for pair in scores) if None not in row]
         result[name] = {
             "conversations": len(rows),
@@ -93,6 +100,23 @@ def ten_raters(assets: Path, docs: list[Doc]) -> dict[str, Any]:
     }
 
 
+def live(nlp: Language, pairs: list[tuple[Doc, Doc]]) -> dict[str, Any]:
+    """The codes' accuracy a turn at a time and with the whole transcript, and the time a turn."""
+    conversation, milliseconds, right = LiveConversation(nlp), [], []
+    for doc, reference in pairs:
+        conversation.reset()
+        columns = (get_column(doc, name) for name in ("speaker", "text", "code"))
+        for speaker, text, code, gold in zip(*columns, get_column(reference, "code"), strict=True):
+            started = time.process_time()
+            turn = conversation.add(speaker, text)
+            milliseconds.append(1000 * (time.process_time() - started))
+            right.append([turn.code == gold, code == gold])
+    return {
+        "accuracy": dict(zip(("live", "whole"), np.mean(right, axis=0).tolist(), strict=True)),
+        "cpu_ms": {"median": np.median(milliseconds), "slowest": max(milliseconds)},
+    }
+
+
 def taken_for_counselling(docs: list[Doc]) -> dict[str, list[int]]:
     """For each corpus: how many conversations were, and of how many."""
     counts: dict[str, list[int]] = {}
@@ -115,6 +139,7 @@ def main(pipeline: str, assets: Path, data: Path, out: Path) -> None:
     result = {
         "forecast": forecasts(nlp, pairs),
         "fidelity": correlations(pairs),
+        "live": live(nlp, pairs),
         "counselling": taken_for_counselling(docs),
         "ten_raters": ten_raters(assets, docs),
     }

@@ -79,9 +79,12 @@ class LiveConversation:
         self._window.append(Turn(speaker, text.strip(), role=role))
         if isinstance(self._featurizer.encoder, _RecentEncoder):
             self._featurizer.encoder.next_window()
-        doc = make_doc(self._nlp, Conversation("live", list(self._window)))
+        # The coder takes a last turn for a goodbye, so the earlier turns follow it again, mirrored.
+        turns, now = list(self._window), len(self._window) - 1
+        doc = make_doc(self._nlp, Conversation("live", turns + turns[-2::-1]))
         self._coder(self._featurizer(doc))
-        [forecast] = self._outcome.forecast(self._outcome.signals(doc)[-1:], [role], self._history)
-        coded = {name: get_column(doc, name)[-1] for name in ("code", "subcode", "code_confidence")}
+        coded = {key: get_column(doc, key)[now] for key in ("code", "subcode", "code_confidence")}
+        signals = self._outcome.signals(doc)[[now]]
+        [forecast] = self._outcome.forecast(signals, [role], self._history)
         self._count += 1
         return LiveTurn(self._count - 1, role, **coded, change_talk_next=forecast)
