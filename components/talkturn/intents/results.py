@@ -12,7 +12,7 @@ UNKNOWN = "unknown"
 # As a clinic sees its messages.
 DIRECTIONS = {
     **dict.fromkeys(("inbound", "incoming", "in", "received"), PATIENT),
-    **dict.fromkeys(("outbound", "outgoing", "out", "sent", "provider", "staff"), CLINICIAN),
+    **dict.fromkeys(("outbound", "outgoing", "out", "sent", "staff"), CLINICIAN),
 }
 # It is told what is being done, how much is done, and how much there is.
 Progress = Callable[[str, int, int], None]

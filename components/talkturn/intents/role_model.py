@@ -50,7 +50,7 @@ class RoleModel:
         from talkturn.intents.lda import PAPER_TOPICS, TopicModel
 
         count = count or int(np.clip(np.sqrt(len(self.sample) / 2), 1, PAPER_TOPICS))
-        self.topics = TopicModel((self.sample[index].text for index in self.copies), count)
+        self.topics = TopicModel((self.sample[at].text for at in self.copies.tolist()), count)
         return self.topics.shares(wording.text for wording in self.sample).argmax(axis=1)
 
     def topic_shares(self, wordings: Sequence[Wording]) -> np.ndarray | None:

@@ -83,7 +83,9 @@ class Territory:
 
 def weigh(shares: np.ndarray, primary: int, names: Sequence[str]) -> dict[str, Any]:
     """The primary intent's share, and the others that have 0.20 or more, largest first."""
-    large = sorted(np.flatnonzero(shares >= SECONDARY_THRESHOLD), key=lambda index: -shares[index])
+    large = sorted(
+        np.flatnonzero(shares >= SECONDARY_THRESHOLD).tolist(), key=lambda index: -shares[index]
+    )
     others = dict.fromkeys(names[index] for index in large if names[index] != names[primary])
     return {"confidence": round(float(shares[primary]), 4), "secondary": list(others)}
 

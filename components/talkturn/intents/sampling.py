@@ -63,7 +63,7 @@ def draw_sample(wordings: Sequence[Wording]) -> tuple[list[Wording], list[Wordin
     """The sample and the rest. Labelled wordings come first, then the more often sent."""
     waits = np.random.default_rng(0).exponential(size=len(wordings))
     waits /= [len(wording.rows) for wording in wordings]
-    order = np.lexsort((waits, [wording.label is None for wording in wordings]))
+    order = np.lexsort((waits, np.array([wording.label is None for wording in wordings])))
     sample, rest = (np.sort(part) for part in np.split(order, [SAMPLE_SIZE]))
     return [wordings[index] for index in sample], [wordings[index] for index in rest]
 

@@ -64,7 +64,7 @@ def name_from(terms: Sequence[str], is_public: Callable[[str], bool]) -> str:
 def proper_nouns(texts: Iterable[str]) -> set[str]:
     """In lower case: words after a title, and words mostly capitalised inside a sentence."""
     capitals: Counter[str] = Counter()
-    titled = set()
+    titled: set[str] = set()
     for text in texts:
         titled.update(word.lower() for word in _TITLED.findall(text))
         for word in _CASED_WORD.findall(text):
