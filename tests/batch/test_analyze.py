@@ -1,11 +1,17 @@
 import csv
 import json
+from pathlib import Path
 
 import pytest
 
 from talkturn import TalkturnError
 from talkturn.batch import analyzer
+from talkturn.cli import main
+from talkturn.report.records import read_records
+from talkturn.report.tables import TABLES
 from talkturn.transcript import Conversation, Turn
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 def table(path):
@@ -116,3 +122,20 @@ def test_a_fault_is_put_down_to_the_conversation_or_the_pipeline(plain_pipeline,
     monkeypatch.setattr(analyzer, "to_record", fail)
     with pytest.raises(TalkturnError, match="no encoder"):
         run(secret)
+
+
+def test_the_bundled_pipeline_fills_every_table(tmp_path, capsys):
+    arguments = [str(EXAMPLES / name) for name in ("checkup.txt", "counselling.txt")]
+    arguments += ["--pipeline", "sm", "--summary-words", "80"]
+    assert main(["analyze", *arguments, "--out", str(tmp_path)]) == 0
+    records = list(read_records(tmp_path))
+    for record in records:
+        assert 0 < sum(len(line["text"].split()) for line in record["summary"]) <= 80
+    assert all(records[1]["mi"]["grades"].values())
+    for declared in TABLES:
+        rows = [row for record in records for row in declared.rows(record)]
+        assert len(table(tmp_path / f"{declared.name}.csv")) == len(rows) > 0
+        for column, values in zip(declared.columns, zip(*rows, strict=True), strict=True):
+            assert set(map(type, values)) <= {column.type, type(None)}, column.name
+    assert main(["analyze", *arguments]) == 0
+    assert "lisinopril" in capsys.readouterr().out.partition("\nMedications\n")[2]

@@ -12,7 +12,6 @@ from talkturn.report.frames import to_frames
 from talkturn.report.highlights import Mark, highlight
 from talkturn.report.notebook import show_docs_in_notebook
 from talkturn.report.records import read_records, to_json, to_record
-from talkturn.report.tables import TABLES
 from talkturn.report.terminal import TerminalView
 from talkturn.transcript import set_column
 
@@ -36,16 +35,6 @@ def test_other_json_is_not_read_as_results(tmp_path):
     (tmp_path / "results.jsonl").write_text('{"format": 1}\n{"text": "hello"}\n')
     with pytest.raises(talkturn.InputError, match="line 2"):
         list(read_records(tmp_path))
-
-
-def test_values_have_their_declared_types(make_visit):
-    record = to_record(make_visit())
-    for table in TABLES:
-        rows = list(table.rows(record))
-        assert rows
-        for row in rows:
-            for column, value in zip(table.columns, row, strict=True):
-                assert value is None or type(value) is column.type, column.name
 
 
 def test_frames(make_visit):
