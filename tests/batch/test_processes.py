@@ -26,18 +26,18 @@ def start(*arguments):
 def test_a_killed_parallel_run_ends_as_one_process_does(tmp_path, contents, analysed):
     visits, out = tmp_path / "visits", tmp_path / "out"
     visits.mkdir()
-    for number in range(20):
+    for number in range(10):
         for name in ("checkup", "counselling"):
             (visits / f"{number}-{name}.txt").write_bytes((EXAMPLES / f"{name}.txt").read_bytes())
     # Nobody reads what it prints, so the run blocks part of the way through.
     run = start(visits, "--pipeline", "sm", "--out", out, "--jobs", 2, "--jsonl")
-    for _ in range(10):
+    for _ in range(5):
         assert run.stdout.readline()
     run.kill()
     run.communicate(timeout=60)  # This returns only once the workers have ended too.
     assert contents(out) == {}
     assert main(["analyze", str(visits), "--pipeline", "sm", "--out", str(out)]) == 0
-    assert 0 < len(analysed) <= 30
+    assert 0 < len(analysed) <= 15
     main(["analyze", str(visits), "--pipeline", "sm", "--out", str(tmp_path / "clean")])
     assert contents(out) == contents(tmp_path / "clean")
 

@@ -52,6 +52,7 @@ def make_visit():
         set_probs(doc, "code", CODES["clinician"] + CODES["patient"], np.array(by_role))
         drug = {"drug": "Zoloft", "ingredient": "sertraline", "status": "taking"}
         drug |= {"strength": "50 mg", "frequency": "daily", "start": 14, "end": 20}
+        drug |= {"offsets": {"strength": [21, 26]}}
         set_column(doc, "medications", [[], [drug], *[[]] * (len(turns) - 2)])
         runs = [(topic, list(run)) for topic, run in groupby(range(len(turns)), topics.__getitem__)]
         doc._.segments = [{"topic": t, "first": run[0], "last": run[-1]} for t, run in runs]

@@ -1,15 +1,18 @@
 import csv
+import json
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import talkturn
+from talkturn.cli import main
 from talkturn.report.conversation import conversation_page, file_stem
 from talkturn.report.notebook import doc_html
 from talkturn.report.records import to_record
 from talkturn.report.spreadsheet import write_table
 from talkturn.report.tables import CORRECTIONS
+from talkturn.transcript import get_column
 
 MARKUP = ' </script><img src=x onerror="document.title=1"> <!-- {{ 1 }} &amp;'
 
@@ -44,7 +47,8 @@ def test_findings_lead_to_their_turns(open_page, make_visit):
     assert "Some nights, yes." in page.inner_text("#suicide")
     assert page.locator("#phq9 tr").count() == 9
     assert "sertraline (Zoloft)" in page.inner_text("#medications")
-    assert page.locator("#turns mark").all_inner_texts() == ["Badly", "Zoloft", "Some nights, yes"]
+    marked = page.locator("#turns mark").all_inner_texts()
+    assert marked == ["Badly", "Zoloft", "50 mg", "Some nights, yes"]
     assert "0.50" in page.inner_text("#mi")
     page.fill("#search", "sleeping")
     page.click("#summary .cite a >> nth=1")
@@ -109,6 +113,18 @@ def test_the_download_is_the_table_that_python_would_write(open_page, make_visit
     rows[5][-3], rows[5][-1] = "Alcohol", "change"
     write_table(tmp_path / "expected.csv", CORRECTIONS.header, rows)
     assert path.read_bytes() == (tmp_path / "expected.csv").read_bytes()
+    (conversation,) = talkturn.read(path)
+    assert conversation.id == "=visit"
+    assert [turn.text for turn in conversation.turns] == get_column(doc, "text")
+
+
+def test_agreement_takes_the_download(open_page, make_visit, tmp_path, capsys):
+    page = open_page(conversation_page(make_visit()))
+    press(page, "r", "c", "n", "Enter", *["Enter"] * 4)
+    downloaded(page).rename(tmp_path / "visit.corrections.csv")
+    assert main(["agreement", str(tmp_path), "--json"]) == 0
+    figures = json.loads(capsys.readouterr().out)["by_role"]["all"]
+    assert (figures["turns"], figures["agreement"]["value"]) == (4, 0.75)
 
 
 def test_corrections_outlast_the_page(open_page, make_visit):

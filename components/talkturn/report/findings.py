@@ -69,11 +69,17 @@ def medications(record: Record) -> list[Medication] | None:
         said = mention["drug"]
         generic = mention["ingredient"] or said.lower()
         name = generic if generic == said.lower() else f"{generic} ({said})"
-        dosage = ", ".join(mention[part] for part in DOSAGE if mention.get(part))
+        dosage = _dosage(mention)
         drugs[generic].setdefault((name, mention["status"], dosage), {})[mention["turn"]] = None
     return [
         Medication(*line, list(turns)) for lines in drugs.values() for line, turns in lines.items()
     ]
+
+
+def _dosage(mention: dict[str, Any]) -> str:
+    """One part can hold another, as "daily as needed" does."""
+    parts = dict.fromkeys(mention[part] for part in DOSAGE if mention.get(part))
+    return ", ".join(p for p in parts if not any(f" {p} " in f" {q} " for q in parts if q != p))
 
 
 def mi_scores(record: Record) -> list[Score]:

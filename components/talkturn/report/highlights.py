@@ -31,7 +31,8 @@ def find_marks(record: Record) -> dict[int, list[Mark]]:
         marks[row["turn"]].append(Mark(row["start"], row["end"], KINDS[not urgent], note))
     for row in medication_rows(record):
         note = f"{row['ingredient'] or row['drug']}: {spaced(row['status'])}"
-        marks[row["turn"]].append(Mark(row["start"], row["end"], "drug", note))
+        for start, end in [(row["start"], row["end"]), *row["offsets"].values()]:
+            marks[row["turn"]].append(Mark(start, end, "drug", note))
     return dict(marks)
 
 
