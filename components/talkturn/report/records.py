@@ -79,7 +79,7 @@ def _labels(doc: Doc) -> dict[str, Any]:
         codes, probs = get_probs(doc, "code")
         roles = get_column(doc, "role")
         labels["code"] = {
-            role: list(compress(codes, probs[[own == role for own in roles]].any(axis=0)))
+            role: list(compress(codes, probs[[own == role for own in roles]].any(axis=0).flat))
             for role in ROLES
             if role in roles
         }
