@@ -9,9 +9,12 @@ from hypothesis import strategies as st
 from talkturn import TalkturnError
 from talkturn.intents import sampling
 from talkturn.intents.analysis import analyse
+from talkturn.intents.loading import load_clusterer
 from talkturn.intents.results import Message
 from talkturn.intents.scores import clustering_accuracy
 from talkturn.intents.tables import read_messages
+from talkturn.medications.stanza_entities import StanzaEntities
+from talkturn.transcript import get_column, set_column
 
 
 def clusters_of(discovery):
@@ -137,3 +140,17 @@ def test_any_messages_get_a_result_each(clusterer, messages, count):
     json.dumps([found.results, clusterer.route(messages)], allow_nan=False)
     sizes = Counter(result["cluster"] for result in found.results if not result["removed"])
     assert sizes == {cluster.id: cluster.size for cluster in found.clusters}
+
+
+def test_stanzas_types_join_the_sublanguage(monkeypatch, questions):
+    def find_effects(self, doc):
+        start = get_column(doc, "text")[0].find("side effects")
+        entity = {"label": "PROBLEM", "start": start, "end": start + len("side effects")}
+        set_column(doc, "entities", [[entity] if start >= 0 else []])
+
+    monkeypatch.setattr(StanzaEntities, "annotate", find_effects)
+    clusterer = load_clusterer("sm")
+    clusterer.nlp.add_pipe("talkturn_stanza")
+    found = clusterer.fit([Message(text, label=ask) for text, ask in questions], clusters=3)
+    features = analyse(found, clusterer.pretrained).features[None]
+    assert ("effects", "PROBLEM", 15) in [feature[:3] for feature in features]
