@@ -1,1 +1,1 @@
-"""Summaries that quote and cite what was said, after Manas et al. 2021 (KiAS)."""
+"""Summaries that quote and cite what was said, after Gaur et al. 2021 (KiAS)."""

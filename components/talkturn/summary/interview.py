@@ -1,4 +1,4 @@
-"""The `phq9` focus: the pruned interview in about eight lines (Manas et al. 2021)."""
+"""The `phq9` focus: the pruned interview in about eight lines (Gaur et al. 2021)."""
 
 from collections.abc import Hashable, Sequence
 

@@ -1,4 +1,4 @@
-"""Linguistic quality from CMUSphinx's trigram model (Manas et al. 2021, equations 4 and 5)."""
+"""Linguistic quality from CMUSphinx's trigram model (Gaur et al. 2021, equations 4 and 5)."""
 
 from collections.abc import Mapping
 from functools import cache

@@ -1,4 +1,4 @@
-"""Slices, word graphs and TextRank informativeness (Manas et al. 2021, equation 3)."""
+"""Slices, word graphs and TextRank informativeness (Gaur et al. 2021, equation 3)."""
 
 import numpy as np
 
