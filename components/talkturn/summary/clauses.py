@@ -46,7 +46,7 @@ def find_clauses(doc: Doc, punctuator: Punctuator) -> list[list[Clause]]:
         elif punctuated[turn]:
             words = split_words(text)
             found.append(Clause(turn, start, end, words, keys_of(words), "?" in text))
-            if is_question and "?" not in text:
+            if "?" not in text and (is_question or ("any" in text and end == len(texts[turn]))):
                 doubtful.append(found[-1])
     restored = _restore(texts, run_ons, punctuator)
     _mark_questions(doubtful + restored, punctuator)

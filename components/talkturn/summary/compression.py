@@ -12,7 +12,7 @@ for _rule in PADDING:
     for _phrase in sorted(_rule["phrases"], reverse=True):
         PHRASES.setdefault(_phrase.split()[0], []).append((_phrase.split(), _rule))
 MAY_BE_FILLER = SOUNDS | ASIDES | set(PHRASES) | {""}
-MAY_STUTTER = BINDERS | ASSENT | {"no", "it", "that", "this", "there"}
+MAY_STUTTER = BINDERS | ASSENT | (CLASSES["negations"] - {"not"}) | {"it", "that", "this", "there"}
 LOOSE_OPENERS = CLASSES["loose_openers"] | ASSENT
 STARTERS = SUBJECTS | ASSENT | CLASSES["openers"] | {"you", "it", "do", "what", "how", "any"}
 CLAUSE_STARTS = STARTERS | CLASSES["dependents"] | CLASSES["negations"] | CLASSES["conditions"]
@@ -20,7 +20,7 @@ OPENS = CLASSES["openers"] | {phrase.split()[0] for phrase in LOOSE_OPENERS}
 TRAILERS = sorted((phrase.split() for phrase in CLASSES["trailers"]), key=len, reverse=True)
 TRAILS = {trailer[-1] for trailer in TRAILERS}
 HAS = frozenset({"there's", "is", "are", "was", "have", "has", "had", "with"})
-LONGEST_STUTTER = 4
+LONGEST_STUTTER = 5
 
 
 def compress(
@@ -34,7 +34,7 @@ def compress(
     start, end = _opener_length(words, keys, is_reply), len(keys)
     if continues and 0 < start < end and keys[start - 1] in ("and", "so"):
         start -= 1
-    if keys and keys[-1] in TRAILS:
+    if keys and keys[-1] in TRAILS and words[-1][-1] != "-":
         end -= next((len(ending) for ending in TRAILERS if keys[-len(ending) :] == ending), 0)
     return words[start:end], keys[start:end]
 
@@ -53,8 +53,8 @@ def _drop_fillers(words: list[str], keys: list[str], is_reply: bool) -> tuple[li
                 if kept:
                     kept[-1] = _mend_comma(kept, kept_keys, words[resume - 1 : resume + 2])
                 continue
-        may_restart = key in MAY_STUTTER and (
-            key in kept_keys[-LONGEST_STUTTER:] or (before in RESTARTS and key in RESTARTS)
+        may_restart = key in kept_keys[-LONGEST_STUTTER:] or (
+            before in RESTARTS and key in RESTARTS
         )
         kept.append(word)
         kept_keys.append(before := key)
@@ -70,17 +70,17 @@ def _filler_length(words: list[str], keys: list[str], index: int, kept: list[str
     if not key:
         return int(word not in ("-", "–") or not is_number(before))  # "5 - 10" is a range.
     if key in SOUNDS:
-        return int(not word.isupper() or len(words) < 2 or words[index - 1].isupper())
+        return 1
     if key in PHRASES and word[-1] != "-":
         return _padding_length(words, keys, index)
-    if key in ASIDES:
-        if key in ("yeah", "alright") and 0 < index < len(keys) - 1 and keys[index + 1] in STARTERS:
-            return int((key == "yeah" and before not in ("said", "say")) or before == "okay")
+    following = keys[index + 1] if index + 1 < len(keys) else ""
+    if key == "yeah" and index and following in STARTERS:
+        return int(before not in ("said", "say") and before not in CLASSES["negations"])
+    if key in ASIDES and not word.startswith("ER"):
         set_off = index > 0 and words[index - 1][-1] == "," and word[-1] in MARKS
         # "I feel, um, okay" needs its last word.
         return int(set_off and bool(kept) and (key not in ASSENT or kept[-1][-1] == ","))
     # A word that breaks off and is then said whole.
-    following = keys[index + 1] if index + 1 < len(keys) else ""
     is_fact = is_number(key) or key in CLASSES["negations"]
     return int(word[-1] == "-" and not is_fact and following.startswith(key))
 
@@ -125,13 +125,16 @@ def _restart_length(keys: list[str]) -> int:
     """How many of the last words begin anew what as many words before them began."""
     last, before = keys[-1], keys[-2]
     context = keys[-3] if len(keys) > 2 else ""
+    if context in CLASSES["lettered"] and len(before) == 1:
+        return 0
     if last == before:
-        return int(context not in CLASSES["lettered"])
+        return int(last in MAY_STUTTER or last.endswith("ly"))
     if last in SUBJECTS and before in SUBJECTS:
         return int(context != "and" or before != "i")  # "My wife and I, we..."
     if last in DETERMINERS and before in DETERMINERS:
         return int(before != "a")
-    for length in range(2, LONGEST_STUTTER + 1):
+    # "It hurts when I walk, I walk a lot" is no stutter.
+    for length in range(2 if last in MAY_STUTTER else 3, LONGEST_STUTTER + 1):
         repeat = keys[-length:]
         if repeat == keys[-2 * length : -length] and not any(map(is_number, repeat)):
             return length
@@ -140,7 +143,7 @@ def _restart_length(keys: list[str]) -> int:
 
 def _opener_length(words: list[str], keys: list[str], is_reply: bool) -> int:
     start = 0
-    while start < len(keys) and keys[start] in OPENS:
+    while start < len(keys) and keys[start] in OPENS and not words[start].startswith("ER"):
         if keys[start] in CLASSES["openers"]:
             if keys[start : start + 2] in (["so", "far"], ["so", "much"], ["so", "so"]):
                 break

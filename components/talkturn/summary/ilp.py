@@ -50,8 +50,8 @@ class Program:
         return chain
 
 
-def solve(program: Program, *, nodes: int = NODES, shortlist: float = SHORTLIST) -> list[int]:
-    """The chosen items, in order. With enough nodes and the whole list, the choice is optimal."""
+def solve(program: Program, *, exact: bool = False) -> list[int]:
+    """The chosen items, in order. `exact` lifts the bounds on the work, and finds the optimum."""
     items, weight_of = program.items, program.weights.__getitem__
     required: set[int] = set()
     for index in program.required:
@@ -61,16 +61,18 @@ def solve(program: Program, *, nodes: int = NODES, shortlist: float = SHORTLIST)
         (i for i, worth in enumerate(worths) if worth > 0 and items[i].words <= program.words),
         key=lambda index: -worths[index] / max(items[index].words, 1),
     )
+    if exact:
+        return sorted(_branch_and_bound(program, [*range(len(items))], required, ranked, -1))
     listed, words = set(required), 0
     for index in ranked:
-        if words > shortlist * program.words:
+        if words > SHORTLIST * program.words:
             break
         chain = program.with_needs(index, listed)
         listed.update(chain)
         words += sum(items[link].words for link in chain)
     if min(_room(program, listed)) >= 0 or min(_room(program, required)) < 0:
         return sorted(_fill(program, required, ranked))
-    return sorted(_branch_and_bound(program, sorted(listed), required, ranked, nodes))
+    return sorted(_branch_and_bound(program, sorted(listed), required, ranked, NODES))
 
 
 def _room(program: Program, chosen: set[int]) -> tuple[int, int]:
@@ -145,7 +147,10 @@ def _at_most(solver: Any, variable: Any, others: list[Any]) -> None:
 def _branch_and_bound(
     program: Program, listed: list[int], required: set[int], ranked: list[int], nodes: int
 ) -> set[int]:
-    """Depth first. Each node's whole items, filled up, are a choice to beat."""
+    """Depth first. Each node's whole items, filled up, are a choice to beat.
+
+    A negative number of nodes is no limit.
+    """
     solver, taken = _relaxation(program, listed)
     best, best_worth = required, program.worth(required)
     waiting = [dict.fromkeys(required, 1)]

@@ -1,25 +1,32 @@
 """The `phq9` focus: the pruned interview in about eight lines (Gaur et al. 2021)."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from spacy.tokens import Doc
 
 from talkturn.phq9 import ITEMS, word_semantic_scores
+from talkturn.phq9.pruning import WIDER_STEMS
 from talkturn.summary.evidence import SUICIDE, SUICIDE_SECTION, holders_of_findings
 from talkturn.summary.quality import linguistic_quality
-from talkturn.summary.selection import Appraisal
+from talkturn.summary.selection import Appraisal, Facts
 from talkturn.summary.statements import Statement
 from talkturn.summary.word_table import WordTable
 from talkturn.summary.wordgraph import importance, slice_numbers
+from talkturn.summary.words import is_content
+from talkturn.transcript import CLINICIAN, get_column
 
 LINES = 8
 OTHER_SECTION = "Context"
-# The best statement is worth 1, so evidence comes before all else.
+# A good statement is then worth about 1.
+SCALE = 20
+# What the clinician volunteers says less of how the patient is.
+CLINICIAN_SHARE = 0.4
+# So evidence comes before all else.
 FINDING_WEIGHTS = {"present": 12.0, "unclear": 6.0, "denied": 3.0}
 # The paper takes one path from each slice. Here a slice is a fact, so the lines spread out.
-SLICE_WEIGHT = 0.2
-WORD_PRICE = 0.008
+SLICE_WEIGHT = 0.05
+WORD_PRICE = 0.012
 
 
 def semantic_scores(doc: Doc) -> dict[str, float]:
@@ -39,14 +46,18 @@ def pruned_statements(doc: Doc, statements: Sequence[Statement]) -> list[Stateme
 def appraise_interview(
     doc: Doc, statements: Sequence[Statement], table: WordTable, salience: np.ndarray
 ) -> Appraisal:
-    """A statement is worth I * Q / |W|, as a path is in the paper, times its salience."""
+    """A statement is worth I * Q / |W|, as a path is in the paper, by salience and relevance."""
     exchanges = np.array([statement.exchange for statement in statements])
     informativeness = table.row_sums(importance(table, exchanges) * table.content)
     scores = semantic_scores(doc)
     quality = np.array([linguistic_quality(statement.keys, scores) for statement in statements])
-    values = informativeness * quality / table.lengths * np.clip(salience, 0, 1)
+    roles = get_column(doc, "role")
+    is_advice = [roles[s.turn] == CLINICIAN and not s.asked for s in statements]
+    relevance = [_relevance(statement.keys, scores) for statement in statements]
+    values = SCALE * informativeness * quality / table.lengths * np.sqrt(salience.clip(0, 1))
+    values *= np.where(is_advice, CLINICIAN_SHARE, 1) * relevance
     findings = holders_of_findings(statements)
-    facts: dict[Hashable, tuple[float, list[int]]] = {
+    facts: Facts = {
         (item, status): (FINDING_WEIGHTS["present" if item == SUICIDE else status], holders)
         for (item, status), holders in findings.items()
     }
@@ -61,8 +72,14 @@ def appraise_interview(
     }
     lines = max(LINES, len(on_suicide) + len({item for item, _ in findings} - {SUICIDE}))
     order = [*titles.values(), OTHER_SECTION]
-    values /= max(values.max(), 1e-9)
     return Appraisal(values, sections, order, WORD_PRICE, facts, line_words=0, lines=lines)
+
+
+def _relevance(keys: list[str], scores: dict[str, float]) -> float:
+    """Pruning keeps much for context. This is near 1 only for talk of mental health."""
+    if any(key.startswith(WIDER_STEMS) for key in keys):
+        return 1
+    return max((scores.get(key, 0) for key in keys if is_content(key)), default=0) ** 2
 
 
 def _section(statement: Statement, titles: dict[str, str]) -> str:

@@ -29,11 +29,13 @@ TABLE_BITS = 17
 # The chance of a sentence end above which to cut, and above which to cut what is still too long.
 CUT, CUT_IF_LONG = 0.38, 0.12
 LONG_SENTENCE = 30
-# No cut may part a negation from what it covers.
+# No cut may part a negation from what it covers, or a dose from its drug.
 NEVER_LAST = (CLASSES["negations"] | CLASSES["dangling"]) - {"nothing", "none"}
 NEGATION_REACH = 8
 FRESH_STARTS = CLAUSE_STARTS | {"your", "my", "there", "on", "now", "this"}
-NEVER_FIRST = frozenset({"or", "nor", "of", "not"})
+NEVER_FIRST = frozenset({"or", "nor", "of", "not", "daily", "every", "per", "as"})
+# These open the next sentence, where the model would end one with them.
+LINKS = frozenset({"however", "also", "so", "then", "and", "but"})
 
 
 def _gap_features(words: Bags) -> np.ndarray:
@@ -114,7 +116,8 @@ class Punctuator:
         for row, chance, end in zip(
             rows.tolist(), pooled[gaps].tolist(), ends.tolist(), strict=True
         ):
-            if _may_part(stretches[row], end):
+            end -= end > 1 and stretches[row][end - 1] in LINKS
+            if _may_part(stretches[row], end) and (not likely[row] or likely[row][-1][1] < end):
                 likely[row].append((chance, end))
         return [_cut(gaps, len(keys)) for gaps, keys in zip(likely, stretches, strict=True)]
 
@@ -147,7 +150,9 @@ def _cut(gaps: list[tuple[float, int]], length: int) -> list[int]:
 
 def _may_part(keys: list[str], end: int) -> bool:
     before, after = keys[end - 1], keys[end]
-    if before in NEVER_LAST or after in NEVER_FIRST or (is_number(before) and is_number(after)):
+    if before in NEVER_LAST or after in NEVER_FIRST or is_number(after):
         return False
     recent = keys[max(end - NEGATION_REACH, 0) : end]
-    return after in FRESH_STARTS or CLASSES["negations"].isdisjoint(recent)
+    return after in FRESH_STARTS or (
+        CLASSES["negations"].isdisjoint(recent) and not is_number(before)
+    )

@@ -21,6 +21,7 @@ from talkturn.transcript import CLINICIAN
 
 # Places in the conversation that get a weight of their own.
 STAGES = 7
+WHOLE_VISIT = 500  # Words, once fillers are gone.
 # The mean overlap of a visit's words with a note in full sentences: a salience of 1.
 USUAL_OVERLAP = 0.19
 # A note in shorthand overlaps less than this. It is scaled up, and counts for less.
@@ -45,6 +46,9 @@ def _features(
     ids, lengths = table.ids.keys, table.lengths
     place = (lengths.cumsum() - lengths / 2) / lengths.sum()
     stages = np.maximum(0, 1 - abs(place[:, None] * (STAGES - 1) - np.arange(STAGES)))
+    # A short text may be any part of a visit, so its end is no farewell.
+    is_whole = np.clip(2 * lengths.sum() / WHOLE_VISIT - 1, 0, 1)
+    stages = is_whole * stages + (1 - is_whole) / STAGES
     by_clinician = np.array([roles[statement.turn] == CLINICIAN for statement in statements])
     answers = np.array([bool(statement.asked) for statement in statements])
     content, counts = table.content, np.bincount(ids)[ids]
@@ -108,9 +112,6 @@ class Salience:
         for example in examples:
             table = WordTable([statement.keys for statement in example.statements])
             bags, rows = _features(table, example.statements, example.roles, vectors)
-            if example.is_excerpt:  # Its place in the visit is unknown.
-                rows[:, :STAGES] = rows[:, :STAGES].mean()
-                rows[:, STAGES : 2 * STAGES] = rows[:, STAGES : 2 * STAGES].mean(1, keepdims=True)
             ngrams.append(bags)
             dense.append(rows)
             values, weight = _targets(example, sections)

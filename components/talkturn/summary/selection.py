@@ -1,6 +1,6 @@
 """Chooses statements and joins them into lines, by way of the integer program."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,12 +11,15 @@ from talkturn.summary.ilp import Item, Program, solve
 from talkturn.summary.statements import Statement
 from talkturn.summary.word_table import WordTable
 from talkturn.summary.wording import added_words
-from talkturn.summary.words import CLASSES
+from talkturn.summary.words import CLASSES, is_content
 
 # Without a question, fewer words than this say too little.
 SHORTEST_STATEMENT = 3
 # "It..." needs the sentence before it, and that one the one before, back to this many words.
 LONGEST_CHAIN = 200
+
+# Each fact's weight, and the statements that hold it.
+Facts = dict[Hashable, tuple[float, list[int]]]
 
 
 @dataclass(frozen=True)
@@ -28,8 +31,8 @@ class Appraisal:
     section_order: list[str]
     # What a word must be worth to be spent.
     word_price: float
-    # Facts besides the wording, such as a drug or a PHQ-9 item: their weights, and who holds them.
-    facts: Mapping[Hashable, tuple[float, list[int]]] = field(default_factory=dict)
+    # Facts besides the wording, such as a drug or a PHQ-9 item.
+    facts: Facts = field(default_factory=dict)
     # A line takes in its exchange's next statement only within this many words.
     line_words: int = 90
     lines: int | None = None
@@ -62,7 +65,7 @@ def choose_lines(
             cost = added_words(name, answers=True) if statement.asked else plain
             cost += lengths[index] - (0 if opener is None else plain)
             value = values[index] - appraisal.word_price * cost
-            says_little = not statement.asked and lengths[index] < SHORTEST_STATEMENT
+            says_little = lengths[index] < SHORTEST_STATEMENT and _says_little(statement)
             if (statement.is_question or says_little) and not statement.findings:
                 value, held[index] = -appraisal.word_price * cost, []
             item_of[index] = len(items)
@@ -79,6 +82,12 @@ def choose_lines(
         return statuses[0], section, statements[line[0]].turn
 
     return sorted(filter(None, lines), key=place)
+
+
+def _says_little(statement: Statement) -> bool:
+    """Of a statement of one or two words. "No fever." says enough."""
+    keys = statement.keys
+    return not statement.asked and not (keys[0] in CLASSES["negations"] and is_content(keys[-1]))
 
 
 def section_of(line: list[int], statements: Sequence[Statement], appraisal: Appraisal) -> str:
@@ -128,7 +137,7 @@ def _facts(
     pair that stands in several statements is a fact that counts once.
     """
     words, size = table.ids.where(table.content), len(table.types) + 1
-    denies = table.row_sums(table.flags(CLASSES["negations"].__contains__)) > 0
+    denies = table.row_any(CLASSES["negations"])
     opens = np.diff(words.rows, prepend=-1) != 0
     previous = np.where(opens, size - 1, np.roll(words.keys, 1))
     alone = words.lengths[words.rows] == 1

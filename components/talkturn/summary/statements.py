@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from talkturn.summary.clauses import Clause
 from talkturn.summary.compression import ASSENT, compress
+from talkturn.summary.timing import Timing
 from talkturn.summary.words import CLASSES, is_number, opening
 
 # An answer such as "Yeah." takes in the sentences after it until it has this many words.
@@ -30,6 +31,11 @@ class Quote:
     is_question: bool
     # It finishes the sentence that the quote before it left open.
     continues: bool = False
+
+    @property
+    def breaks_off(self) -> bool:
+        """It ends in mid-sentence, as in "and then the"."""
+        return self.keys[-1] in CLASSES["open_ends"] and not self.is_question
 
 
 @dataclass(slots=True)
@@ -60,43 +66,59 @@ class Statement:
         return not self.asked and self.said[-1].is_question
 
 
-def find_statements(
-    clauses: Sequence[list[Clause]], speakers: Sequence[str | None]
-) -> list[Statement]:
+def find_statements(clauses: Sequence[list[Clause]], timing: Timing) -> list[Statement]:
     """Statements in the order spoken, unanswered questions among them."""
     statements: list[Statement] = []
     floor: list[Statement] = []
-    exchange = 0
+    exchange, speakers = 0, timing.speakers
     for turn, said in enumerate(clauses):
-        if not said:
-            continue
-        asked: list[Quote] = []
-        if floor and (speakers[turn] is None or speakers[turn] != speakers[floor[-1].turn]):
+        prompt: list[Statement] = []
+        if (
+            said
+            and floor
+            and (speakers[turn] is None or speakers[turn] != speakers[floor[-1].turn])
+        ):
             reply = [key for clause in said[:6] for key in clause.keys[:6]]
-            prompt = _prompt_length(floor, reply)
+            if length := _prompt_length(floor, reply):
+                question = floor[-length].said[0].clause
+                too_early = timing.came_before(turn, question)
+                if too_early and len(reply) < SHORTEST_ANSWER:
+                    continue
+                if not too_early and not timing.talked_over(turn, question):
+                    floor, prompt = floor[:-length], floor[-length:]
             if not prompt and len(reply) < 6 and BACKCHANNELS.issuperset(reply):
                 continue
-            cut = len(floor) - prompt
-            asked = [quote for statement in floor[cut:] for quote in statement.said]
-            statements += floor[:cut]
+            statements += floor
             floor, exchange = [], exchange + 1
         for clause in said:
             continues = bool(floor) and _is_unfinished(floor[-1].said[-1])
-            is_reply = bool(asked) or (len(floor) == 1 and _is_short_answer(floor[0]))
+            is_reply = bool(prompt) or (len(floor) == 1 and _is_short_answer(floor[0]))
             if quote := quote_of(clause, is_reply=is_reply, continues=continues):
+                if prompt and _asks_anew(quote):
+                    statements += prompt
+                    prompt = []
                 if not (floor and _join(floor[-1], quote)):
+                    asked = [quote for statement in prompt for quote in statement.said]
                     floor.append(Statement(exchange, [quote], asked))
-                asked = []
-        if asked:  # The reply was all filler, so the question still stands.
-            floor = [Statement(exchange, asked)]
+                prompt = []
+        if prompt:  # The reply was all filler, so the question still stands.
+            floor, exchange = prompt, exchange - 1
     return statements + floor
+
+
+def _asks_anew(quote: Quote) -> bool:
+    """Unlike an answer that rises at its end, as in "Six a day?"."""
+    first = next((key for key in quote.keys if key not in BACKCHANNELS), None)
+    return quote.is_question and first in CLASSES["interrogatives"]
 
 
 def quote_of(clause: Clause, *, is_reply: bool, continues: bool = False) -> Quote | None:
     """None if the clause is all filler."""
     if not is_reply and not continues and BACKCHANNELS.issuperset(clause.keys):
         return None
-    words, keys = compress(clause.words, clause.keys, is_reply=is_reply, continues=continues)
+    words, keys = compress(
+        clause.words, clause.keys, is_reply=is_reply or continues, continues=continues
+    )
     if not keys:
         return None
     # "..., okay?" asks for no answer.
@@ -142,10 +164,8 @@ def _join(statement: Statement, quote: Quote) -> bool:
         is_echo = quote.keys == last.keys and _is_short_answer(statement)
         if is_echo:
             return True
-        joins = quote.continues or (
-            not quote.is_question
-            and (first in CLASSES["dependents"] or _is_short_answer(statement))
-        )
+        leans = first in CLASSES["dependents"] or is_number(first) or _is_short_answer(statement)
+        joins = quote.continues or (leans and not quote.is_question)
     if joins:
         statement.said.append(quote)
     return joins

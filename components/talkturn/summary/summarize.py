@@ -13,6 +13,7 @@ from talkturn.summary.punctuation import Punctuator
 from talkturn.summary.salience import Salience
 from talkturn.summary.selection import choose_lines, section_of
 from talkturn.summary.statements import Statement, find_statements
+from talkturn.summary.timing import Timing
 from talkturn.summary.visit import appraise_visit
 from talkturn.summary.word_table import WordTable
 from talkturn.summary.wording import speaker_names, write_line
@@ -35,7 +36,7 @@ class Models:
 
 def read_statements(doc: Doc, punctuator: Punctuator) -> list[Statement]:
     clauses = find_clauses(doc, punctuator)
-    statements = find_statements(clauses, get_column(doc, "speaker"))
+    statements = find_statements(clauses, Timing.of(doc))
     mark_findings(statements, clauses, doc._.phq9)
     return statements
 

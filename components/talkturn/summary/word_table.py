@@ -23,7 +23,7 @@ class WordTable:
 
     def __init__(self, rows: Sequence[list[str]]) -> None:
         words = list(chain.from_iterable(rows))
-        place = {word: number for number, word in enumerate(dict.fromkeys(words))}
+        self._places = place = {word: number for number, word in enumerate(dict.fromkeys(words))}
         self.types = list(place)
         self.lengths = np.array([len(row) for row in rows], dtype=np.int64)
         ids = np.fromiter(map(place.__getitem__, words), dtype=np.int64, count=len(words))
@@ -46,6 +46,12 @@ class WordTable:
     def flags(self, test: Callable[[str], bool]) -> np.ndarray:
         """Whether each word passes the test."""
         return np.array(list(map(test, self.types)), dtype=bool)[self.ids.keys]
+
+    def row_any(self, words: frozenset[str]) -> np.ndarray:
+        """Whether each row holds one of the words."""
+        wanted = np.zeros(len(self.types), dtype=bool)
+        wanted[[self._places[word] for word in words if word in self._places]] = True
+        return self.row_sums(wanted[self.ids.keys]) > 0
 
     def row_sums(self, values: np.ndarray) -> np.ndarray:
         """Add up, for each row, a value for each word."""

@@ -8,6 +8,7 @@ from talkturn.summary.statements import Quote, Statement
 from talkturn.transcript import CLINICIAN, PATIENT
 
 LOWER_I = re.compile(r"(?<![\w'’.-])i(?=[ ,?!]|['’]|\.(?!\w)|$)")
+PAUSE = re.compile(r"\b(the|an|my|your|and|but|[Oo]r),")
 DOUBLED_MARKS = re.compile(r",[,.]+")
 THE_PATIENT, THE_CLINICIAN = "the patient", "the clinician"
 
@@ -58,10 +59,12 @@ def _sentences(quotes: list[Quote]) -> str:
             parts.append(text.rstrip("-—–.…"))
         else:
             parts.append(_closed(text, quote))
-    return DOUBLED_MARKS.sub(",", LOWER_I.sub("I", " ".join(parts)))
+    return DOUBLED_MARKS.sub(",", LOWER_I.sub("I", PAUSE.sub(r"\1", " ".join(parts))))
 
 
 def _closed(text: str, quote: Quote) -> str:
+    if quote.breaks_off:
+        return text.rstrip(".…,;:-—–") + "…"
     if text.rstrip('"”)')[-1:] in ".?!…":
         return text
     return text.rstrip(",;:-—–") + ("?" if quote.is_question else ".")

@@ -11,7 +11,7 @@ CACHED_WORDS = 20_000
 MARKS = ',.?!;:…"“”()—–-'
 # Some recognisers write "do n't", "gon na" and "pain ." with spaces.
 WORD = re.compile(
-    r"\S+(?: (?:n['’]t\b|(?<=[gw][oa]n )na\b|\d\d:\d\d:\d\d\]))?(?: [,.?!…;:]+(?!\S))*"
+    r"\S+(?: (?:n['’]t\b|(?<=[gw][oa]n )na\b|\d\d:\d\d:\d\d\]\S*))?(?: [,.?!…;:]+(?!\S))*"
 )
 # A dash that resumes speech, the first half of "the-the", and the time in "[inaudible 00:01:04]".
 SCRAPS = re.compile(
