@@ -9,7 +9,7 @@ from talkturn.transcript.typed import find_turns
 EXAMPLES = Path(__file__).parents[2] / "examples"
 NOTES = {
     "checkup.txt": {
-        "Symptoms": "Knee pain. Wakes up at three most nights, exhausted all day. Low since summer.",
+        "Symptoms": "Knee pain. Wakes up at three most nights, exhausted all day. Low mood.",
         "Plan": "Meet again in three weeks for a longer visit about mood and sleep.",
     },
     "counselling.txt": {

@@ -112,7 +112,7 @@ def test_misuse_is_explained(alone, sm):
         ('\n{"turns": [{"speaker": "Zed"}]}', "line 2: each line must be JSON"),
         ('{"turns": [{"speaker": "D", "text": "hello"}]}', "full stop"),
         (
-            '{"turns": [{"speaker": "D", "text": "Well?"}, {"speaker": "P", "text": "I am well."}]}',
+            '{"turns": [{"speaker": "D", "text": "Well?"}, {"speaker": "P", "text": "I am."}]}',
             "a note",
         ),
     ],

@@ -1,10 +1,13 @@
 """Shortens a sentence by leaving out fillers, stutters and false starts, and nothing else."""
 
+from itertools import pairwise, product, starmap
+from operator import eq
+
 from talkturn.summary.words import CLASSES, MARKS, PADDING, is_number, keys_of, opening
 
 SOUNDS, ASIDES, ASSENT = CLASSES["sounds"], CLASSES["asides"], CLASSES["assent"]
 SUBJECTS, DETERMINERS = CLASSES["subjects"], CLASSES["determiners"]
-RESTARTS = SUBJECTS | DETERMINERS
+RESTARTS = frozenset([*product(SUBJECTS, repeat=2), *product(DETERMINERS, repeat=2)])
 BINDERS = CLASSES["binders"] | SUBJECTS
 # By first word, the longest phrase first.
 PHRASES: dict[str, list[tuple[list[str], dict[str, frozenset[str]]]]] = {}
@@ -22,15 +25,18 @@ TRAILS = {trailer[-1] for trailer in TRAILERS}
 HAS = frozenset({"there's", "is", "are", "was", "have", "has", "had", "with"})
 LONGEST_STUTTER = 5
 
+# Words as written, and their keys.
+Words = tuple[list[str], list[str]]
+
 
 def compress(
     words: list[str], keys: list[str], *, is_reply: bool = False, continues: bool = False
-) -> tuple[list[str], list[str]]:
+) -> Words:
     """The words that stay, and their keys.
 
     A reply keeps its "yeah" or "okay", and what continues an open sentence keeps its "and".
     """
-    words, keys = _drop_fillers(words, keys, is_reply)
+    words, keys = _drop_restarts(*_drop_fillers(words, keys, is_reply))
     start, end = _opener_length(words, keys, is_reply), len(keys)
     if continues and 0 < start < end and keys[start - 1] in ("and", "so"):
         start -= 1
@@ -39,26 +45,38 @@ def compress(
     return words[start:end], keys[start:end]
 
 
-def _drop_fillers(words: list[str], keys: list[str], is_reply: bool) -> tuple[list[str], list[str]]:
+def _drop_fillers(words: list[str], keys: list[str], is_reply: bool) -> Words:
+    suspects = [i for i, key in enumerate(keys) if key in MAY_BE_FILLER or words[i][-1] == "-"]
+    if not suspects:
+        return words, keys
     kept: list[str] = []
     kept_keys: list[str] = []
-    resume, before = 0, ""
-    for index, (word, key) in enumerate(zip(words, keys, strict=True)):
-        if index < resume:
+    done = 0
+    for index in suspects:
+        if index < done:
             continue
-        if key in MAY_BE_FILLER or word[-1] == "-":
-            length = _filler_length(words, keys, index, kept)
-            if length and not (is_reply and key in ASSENT and key not in kept_keys[:4]):
-                resume = index + length
-                if kept:
-                    kept[-1] = _mend_comma(kept, kept_keys, words[resume - 1 : resume + 2])
-                continue
-        may_restart = key in kept_keys[-LONGEST_STUTTER:] or (
-            before in RESTARTS and key in RESTARTS
-        )
+        kept += words[done:index]
+        kept_keys += keys[done:index]
+        done = index
+        if is_reply and keys[index] in ASSENT and keys[index] not in kept_keys[:4]:
+            continue
+        done += _filler_length(words, keys, index, kept)
+        if kept and done > index:
+            kept[-1] = _mend_comma(kept, kept_keys, words[done - 1 : done + 2])
+    return kept + words[done:], kept_keys + keys[done:]
+
+
+def _drop_restarts(words: list[str], keys: list[str]) -> Words:
+    pairs = set(pairwise(keys))
+    if len(pairs) == len(keys) - 1 and RESTARTS.isdisjoint(pairs) and not any(starmap(eq, pairs)):
+        return words, keys
+    kept, kept_keys = words[:1], keys[:1]
+    for word, pair in zip(words[1:], pairwise(keys), strict=True):
+        key = pair[1]
+        is_suspect = key in kept_keys[-LONGEST_STUTTER:] or pair in RESTARTS
         kept.append(word)
-        kept_keys.append(before := key)
-        if may_restart and (length := _restart_length(kept_keys)):
+        kept_keys.append(key)
+        if is_suspect and (length := _restart_length(kept_keys)):
             abandoned = slice(-2 * length, -length)
             del kept[abandoned], kept_keys[abandoned]
     return kept, kept_keys

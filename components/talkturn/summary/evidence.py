@@ -2,7 +2,7 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
 from talkturn.summary.clauses import Clause
@@ -11,17 +11,18 @@ from talkturn.summary.statements import Quote, Statement, quote_of
 SUICIDE, SUICIDE_SECTION = "suicide", "Suicide and self-harm"
 # An item of the PHQ-9, and its status.
 Finding = tuple[str, str]
+URGENT = (SUICIDE, "present"), (SUICIDE, "unclear")
 
 
-def is_urgent(finding: Finding) -> bool:
-    return finding in ((SUICIDE, "present"), (SUICIDE, "unclear"))
+def is_urgent(findings: Container[Finding]) -> bool:
+    return URGENT[0] in findings or URGENT[1] in findings
 
 
 def mark_findings(
     statements: list[Statement], clauses: Sequence[list[Clause]], phq9: Mapping[str, Any] | None
 ) -> None:
     """Fill in `findings`. Urgent evidence that no statement holds is appended as a new one."""
-    evidence = [(item, found) for item in phq9 or () for found in (phq9 or {})[item]["evidence"]]
+    evidence = [(item, found) for item, each in (phq9 or {}).items() for found in each["evidence"]]
     if not evidence:
         return
     quoting: dict[int, list[tuple[Clause, Statement]]] = defaultdict(list)
@@ -38,16 +39,11 @@ def mark_findings(
         held = holders(found)
         exchanges = {statement.exchange for statement in held}
         asking = [s for s in holders(found["question"]) if s.exchange in exchanges]
-        if is_urgent(finding) and (not held or (found["question"] and not asking)):
+        if finding in URGENT and (not held or (found["question"] and not asking)):
             exchange = statements[-1].exchange + 1 if statements else 0
-            said = held[0].said if len(held) == 1 and held[0].turn == found["turn"] else []
-            said = said or _quotes(clauses[found["turn"]], found)
-            asked = []
-            if question := found["question"]:
-                # What followed the question in its turn may have changed it.
-                asked = _quotes(clauses[question["turn"]], {**question, "end": sys.maxsize})
-            statements.append(Statement(exchange, said, asked))
-            held = statements[-1:]
+            said, asked = _evidence_quotes(clauses, found)
+            held = [Statement(exchange, said, asked)] if said else []
+            statements += held
         for statement in held:
             statement.findings.add(finding)
             statement.needs_question = statement.needs_question or bool(asking)
@@ -65,8 +61,20 @@ def _overlaps(clause: Clause, span: Mapping[str, int]) -> bool:
     return clause.start < span["end"] and span["start"] < clause.end
 
 
-def _quotes(clauses: list[Clause], span: Mapping[str, int]) -> list[Quote]:
+def _evidence_quotes(
+    clauses: Sequence[list[Clause]], found: Mapping[str, Any]
+) -> tuple[list[Quote], list[Quote]]:
+    """The cue and the question. What lies between them in the question's turn is part of it."""
+    question = found["question"]
+    if question and question["turn"] == found["turn"]:
+        return _quotes(clauses, {**found, "start": min(question["start"], found["start"])}), []
+    said = _quotes(clauses, found)
+    asked = _quotes(clauses, {**question, "end": sys.maxsize}) if question else []
+    return (said, asked) if said else (asked, [])
+
+
+def _quotes(clauses: Sequence[list[Clause]], span: Mapping[str, int]) -> list[Quote]:
     """Compressed, unless that leaves nothing."""
-    inside = [clause for clause in clauses if _overlaps(clause, span)]
+    inside = [clause for clause in clauses[span["turn"]] if _overlaps(clause, span)]
     quotes = [found for clause in inside if (found := quote_of(clause, is_reply=True))]
     return quotes or [Quote(clause, clause.words, clause.keys, False) for clause in inside]

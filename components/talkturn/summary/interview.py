@@ -8,8 +8,9 @@ from spacy.tokens import Doc
 from talkturn.phq9 import ITEMS, word_semantic_scores
 from talkturn.phq9.pruning import WIDER_STEMS
 from talkturn.summary.evidence import SUICIDE, SUICIDE_SECTION, holders_of_findings
+from talkturn.summary.facts import Facts
 from talkturn.summary.quality import linguistic_quality
-from talkturn.summary.selection import Appraisal, Facts
+from talkturn.summary.selection import Appraisal
 from talkturn.summary.statements import Statement
 from talkturn.summary.word_table import WordTable
 from talkturn.summary.wordgraph import importance, slice_numbers

@@ -1,12 +1,12 @@
 """Chooses statements and joins them into lines, by way of the integer program."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
-from talkturn.summary.evidence import is_urgent
+from talkturn.summary.evidence import URGENT, is_urgent
+from talkturn.summary.facts import Facts, distinct_facts
 from talkturn.summary.ilp import Item, Program, solve
 from talkturn.summary.statements import Statement
 from talkturn.summary.word_table import WordTable
@@ -17,9 +17,6 @@ from talkturn.summary.words import CLASSES, is_content
 SHORTEST_STATEMENT = 3
 # "It..." needs the sentence before it, and that one the one before, back to this many words.
 LONGEST_CHAIN = 200
-
-# Each fact's weight, and the statements that hold it.
-Facts = dict[Hashable, tuple[float, list[int]]]
 
 
 @dataclass(frozen=True)
@@ -47,10 +44,9 @@ def choose_lines(
     words: int,
 ) -> list[list[int]]:
     """The statements of each line, with the lines of urgent evidence first."""
-    urgent = [any(map(is_urgent, statement.findings)) for statement in statements]
-    groups, needs = _group(statements, table.lengths.tolist(), appraisal)
-    held, weights, values = _facts(statements, table, appraisal)
     lengths = table.lengths.tolist()
+    groups, needs = _group(statements, lengths, appraisal)
+    held, weights, values = distinct_facts(table, appraisal.values, appraisal.facts)
     items: list[Item] = []
     item_of: dict[int, int] = {}
     for group in groups:
@@ -71,15 +67,14 @@ def choose_lines(
             item_of[index] = len(items)
             needed = item_of[needs[index]] if index in needs else opener
             items.append(Item(value, cost, held[index], int(opener is None), needed))
-    required = [item_of[index] for index in item_of if urgent[index]]
+    required = [item_of[index] for index in item_of if is_urgent(statements[index].findings)]
     chosen = set(solve(Program(items, weights, words, appraisal.lines or len(items), required)))
     lines = [[index for index in group if item_of[index] in chosen] for group in groups]
 
-    def place(line: list[int]) -> Any:
-        pressing = {finding for index in line for finding in statements[index].findings}
-        statuses = sorted(status for _, status in filter(is_urgent, pressing)) or ["~"]
+    def place(line: list[int]) -> tuple[list[bool], int, int]:
+        findings = {finding for index in line for finding in statements[index].findings}
         section = appraisal.section_order.index(section_of(line, statements, appraisal))
-        return statuses[0], section, statements[line[0]].turn
+        return [finding not in findings for finding in URGENT], section, statements[line[0]].turn
 
     return sorted(filter(None, lines), key=place)
 
@@ -91,7 +86,7 @@ def _says_little(statement: Statement) -> bool:
 
 
 def section_of(line: list[int], statements: Sequence[Statement], appraisal: Appraisal) -> str:
-    urgent = [index for index in line if any(map(is_urgent, statements[index].findings))]
+    urgent = [index for index in line if is_urgent(statements[index].findings)]
     found = [index for index in line if statements[index].findings]
     return appraisal.sections[(urgent or found or line)[0]]
 
@@ -103,7 +98,7 @@ def _group(
     groups: list[list[int]] = []
     needs: dict[int, int] = {}
     group_of: dict[int, list[int]] = {}
-    first = words = 0
+    sections, first, words = appraisal.sections, 0, 0
     for index, statement in enumerate(statements):
         follows = index > 0 and statements[index - 1].exchange == statement.exchange
         first = first if follows else index
@@ -114,7 +109,7 @@ def _group(
             needs[index] = index - 1
         if index in needs:
             group = group_of[needs[index]]
-        elif follows and words <= appraisal.line_words and _same(appraisal.sections, index):
+        elif follows and words <= appraisal.line_words and sections[index] == sections[index - 1]:
             group = group_of[index - 1]
         else:
             groups.append(group := [])
@@ -122,40 +117,3 @@ def _group(
         group.append(index)
         group_of[index] = group
     return groups, needs
-
-
-def _same(sections: list[str], index: int) -> bool:
-    return sections[index] == sections[index - 1]
-
-
-def _facts(
-    statements: Sequence[Statement], table: WordTable, appraisal: Appraisal
-) -> tuple[list[list[int]], list[float], list[float]]:
-    """Each statement's facts, the facts' weights, and what else each statement is worth.
-
-    A statement's value is shared among its pairs of neighbouring content words, denied or not. A
-    pair that stands in several statements is a fact that counts once.
-    """
-    words, size = table.ids.where(table.content), len(table.types) + 1
-    denies = table.row_any(CLASSES["negations"])
-    opens = np.diff(words.rows, prepend=-1) != 0
-    previous = np.where(opens, size - 1, np.roll(words.keys, 1))
-    alone = words.lengths[words.rows] == 1
-    keys = ((previous * size + words.keys) * 2 + denies[words.rows]) * len(statements) + words.rows
-    pairs, rows = np.divmod(np.unique(keys[~opens | alone]), len(statements))
-    shares = np.maximum(appraisal.values, 0)[rows] / np.bincount(rows)[rows]
-    _, starts, counts = np.unique(pairs, return_index=True, return_counts=True)
-    repeated = counts > 1
-    weights = np.minimum.reduceat(shares, starts)[repeated] if len(starts) else np.zeros(0)
-    facts = np.repeat(np.arange(len(weights)), counts[repeated])
-    rows = rows[np.repeat(repeated, counts)]
-    values = appraisal.values - np.bincount(rows, weights[facts], minlength=len(statements))
-    held: list[list[int]] = [[] for _ in statements]
-    for row, fact in zip(rows.tolist(), facts.tolist(), strict=True):
-        held[row].append(fact)
-    all_weights = weights.tolist()
-    for weight, holders in appraisal.facts.values():
-        for row in dict.fromkeys(holders):
-            held[row].append(len(all_weights))
-        all_weights.append(weight)
-    return held, all_weights, values.tolist()

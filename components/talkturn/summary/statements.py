@@ -146,7 +146,7 @@ def _prompt_length(floor: list[Statement], reply: list[str]) -> int:
 
 
 def _is_short_answer(statement: Statement) -> bool:
-    said = statement.said
+    said = statement.said[:SHORTEST_ANSWER]
     return bool(statement.asked) and sum(len(quote.keys) for quote in said) < SHORTEST_ANSWER
 
 

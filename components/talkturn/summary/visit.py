@@ -6,7 +6,8 @@ import numpy as np
 from spacy.tokens import Doc
 
 from talkturn.summary.evidence import SUICIDE, SUICIDE_SECTION, holders_of_findings, is_urgent
-from talkturn.summary.selection import Appraisal, Facts
+from talkturn.summary.facts import Facts
+from talkturn.summary.selection import Appraisal
 from talkturn.summary.statements import Statement
 from talkturn.summary.word_table import WordTable
 from talkturn.summary.words import CLASSES, opening
@@ -65,7 +66,7 @@ def appraise_visit(
             SUICIDE_WEIGHT if item == SUICIDE else FINDING_WEIGHTS[status],
             holders,
         )
-        if item == SUICIDE and any(map(is_urgent, findings)):
+        if item == SUICIDE and is_urgent(findings):
             for index in holders:
                 chosen[index] = SUICIDE_SECTION
     return Appraisal(values, chosen, [SUICIDE_SECTION, *sections], price, facts)

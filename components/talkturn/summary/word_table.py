@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
-from itertools import chain
+from itertools import chain, repeat
 
 import numpy as np
 from spacy.strings import hash_string
@@ -45,7 +45,7 @@ class WordTable:
 
     def flags(self, test: Callable[[str], bool]) -> np.ndarray:
         """Whether each word passes the test."""
-        return np.array(list(map(test, self.types)), dtype=bool)[self.ids.keys]
+        return np.fromiter(map(test, self.types), bool, len(self.types))[self.ids.keys]
 
     def row_any(self, words: frozenset[str]) -> np.ndarray:
         """Whether each row holds one of the words."""
@@ -62,7 +62,8 @@ class WordTable:
 
     def mean_vectors(self, vectors: Vectors) -> np.ndarray:
         """The unit vectors of each row's content words, added up and shared among all its words."""
-        found = np.array([vectors.key2row.get(key, -1) for key in self._type_hashes])[self.ids.keys]
-        known = self.content & (found >= 0)
-        units = unit_length(vectors.data[found[known]].astype(np.float32))
-        return self.ids.where(known).sum(units) / np.maximum(self.lengths, 1)[:, None]
+        found = np.array(list(map(vectors.key2row.get, self._type_hashes, repeat(-1))))
+        words = self.ids.where(self.content & (found >= 0)[self.ids.keys])
+        rows, places = np.unique(found[words.keys], return_inverse=True)
+        units = unit_length(vectors.data[rows].astype(np.float32))
+        return words.sum(units[places]) / np.maximum(self.lengths, 1)[:, None]

@@ -52,7 +52,7 @@ def write_line(runs: Sequence[Sequence[Statement]], name: str) -> str:
 def _sentences(quotes: list[Quote]) -> str:
     parts = []
     for quote, after in zip(quotes, [*quotes[1:], None], strict=True):
-        text = " ".join(quote.words)
+        text = " ".join(quote.words).replace('"', "'")
         if not (quote.continues and parts):
             text = _capitalised(text)
         if after and after.continues:
@@ -65,7 +65,7 @@ def _sentences(quotes: list[Quote]) -> str:
 def _closed(text: str, quote: Quote) -> str:
     if quote.breaks_off:
         return text.rstrip(".…,;:-—–") + "…"
-    if text.rstrip('"”)')[-1:] in ".?!…":
+    if text.rstrip("'”)")[-1:] in ".?!…":
         return text
     return text.rstrip(",;:-—–") + ("?" if quote.is_question else ".")
 
