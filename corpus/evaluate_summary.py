@@ -37,7 +37,7 @@ def summaries(nlp: Language, doc: Doc, focus: str, words: int) -> Iterator[tuple
     statements = paper_statements(doc, turns)
     for name, lines in paper_summaries(statements, semantic_scores(doc), words).items():
         unsaid = [not any(measures.is_subsequence(line, s) for s in statements) for line in lines]
-        yield name, " ".join(map(written, lines)), 100 * float(np.mean(unsaid or [0]))
+        yield name, " ".join(map(written, lines)), 100 * float(np.mean(unsaid or [False]))
     summarizer: Any = nlp.get_pipe("talkturn_summarizer")
     summarizer.focus, summarizer.words = focus, words
     ours, texts = summarizer(doc)._.summary, get_column(doc, "text")
@@ -46,7 +46,7 @@ def summaries(nlp: Language, doc: Doc, focus: str, words: int) -> Iterator[tuple
         quoted = re.sub(r'^[^"]*"|" [^"]*: "|"$', " ", line["text"]).split()
         cited = [word for turn in line["turns"] for word in split_words(texts[turn])]
         unsaid.append(not measures.is_subsequence(keys_of(quoted), keys_of(cited)))
-    yield "talkturn", " ".join(line["text"] for line in ours), 100 * float(np.mean(unsaid or [0]))
+    yield "talkturn", " ".join(line["text"] for line in ours), 100 * float(np.mean(unsaid or [False]))
 
 
 def pruned_text(doc: Doc) -> str:

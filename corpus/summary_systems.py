@@ -87,7 +87,8 @@ def graph_paths(statements: list[Words]) -> list[tuple[Words, float]]:
     for (source, target), count in Counter(edges).items():
         both = visits[source], visits[target]
         graph.add_edge(source, target, weight=sum(both) / (count * both[0] * both[1]))
-    importance = textrank(*np.array(edges).T, len(numbers))
+    sources, targets = np.array(edges).T
+    importance = textrank(sources, targets, len(numbers))
     paths = list(islice(networkx.shortest_simple_paths(graph, 0, 1, "weight"), PATHS))
     paths = [path for path in paths if len(path) - 3 >= SHORTEST_PATH] or paths
     words = [word for word, _, _ in numbers]

@@ -110,11 +110,8 @@ def test_misuse_is_explained(alone, sm):
     ("content", "cause"),
     [
         ('\n{"turns": [{"speaker": "Zed"}]}', "line 2: each line must be JSON"),
-        ('{"turns": [{"speaker": "D", "text": "hello"}]}', "full stop"),
-        (
-            '{"turns": [{"speaker": "D", "text": "Well?"}, {"speaker": "P", "text": "I am."}]}',
-            "a note",
-        ),
+        ('{"turns": [{"speaker": "D", "text": "Rest."}], "note": {"Plan": "Rest."}}', "full stop"),
+        ('{"turns": [{"speaker": "D", "text": "Rest."}]}', "has a note"),
     ],
 )
 def test_a_bad_file_of_notes_is_refused(tmp_path, content, cause):

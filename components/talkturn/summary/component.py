@@ -36,14 +36,14 @@ class Summarizer(ConversationPipe):
         self,
         get_examples: Callable[[], Iterable[Example]],
         *,
-        nlp: Language,
+        nlp: Language | None = None,
         notes: str | None = None,
         sections: list[str] | None = None,
     ) -> None:
         """`notes` is a JSON-lines file of conversations and notes; `sections` orders theirs."""
         from talkturn.summary.training import fit_models
 
-        if notes:
+        if notes and nlp:
             self.models = fit_models(nlp, Path(notes), sections)
         elif self.models is None:
             raise TalkturnError(f"Set 'notes' in [initialize.components.{self.name}] to train it.")

@@ -1,5 +1,6 @@
 """Learns punctuation and salience from a file of conversations with their notes."""
 
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -14,15 +15,20 @@ from talkturn.summary.summarize import Models, read_statements
 from talkturn.summary.words import split_words
 from talkturn.transcript import Conversation, Turn, get_column, make_doc
 
+FEWEST_TURNS = 10
 SHAPE = '{"turns": [{"speaker": ..., "text": ...}], "note": {section: text}}'
 
 
 def fit_models(nlp: Language, path: Path, sections: list[str] | None = None) -> Models:
     """`sections` gives their order. Those that it lacks follow as the notes first name them."""
     records = list(_read(path))
+    if not any(note for _, note, _ in records):
+        raise InputError(path, "no conversation has a note")
     spoken = [split_words(turn.text) for turns, _, _ in records for turn in turns]
-    if not {".", "?"} <= {words[-1][-1] for words in spoken if words}:
-        raise InputError(path, "some turns must end in a full stop and some in a question mark")
+    marks = Counter(words[-1][-1] for words in spoken if words)
+    if min(marks["."], marks["?"]) < FEWEST_TURNS:
+        cause = f"{FEWEST_TURNS} turns must end in a full stop, and as many in a question mark"
+        raise InputError(path, cause)
     punctuator = Punctuator.fit(spoken)
     examples = []
     for turns, note, is_excerpt in records:
@@ -31,7 +37,7 @@ def fit_models(nlp: Language, path: Path, sections: list[str] | None = None) -> 
             if statements := read_statements(doc, punctuator):
                 examples.append(Noted(statements, get_column(doc, "role"), note, is_excerpt))
     if not examples:
-        raise InputError(path, "no conversation has a note")
+        raise InputError(path, "nothing is said in the conversations that have a note")
     named = [name for example in examples for name in example.note]
     order = list(dict.fromkeys((sections or []) + named))
     return Models(punctuator, Salience.fit(examples, order, nlp.vocab.vectors))

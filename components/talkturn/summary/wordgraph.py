@@ -19,7 +19,7 @@ def slice_numbers(count: int, *, size: int = SLICE_PAIRS) -> np.ndarray:
 def textrank(sources: np.ndarray, targets: np.ndarray, count: int) -> np.ndarray:
     """The importance of each of `count` vertices. An edge that is given twice counts twice."""
     shares = DAMPING / np.bincount(sources, minlength=count)[sources]
-    scores = np.ones(count)
+    scores: np.ndarray = np.ones(count)
     for _ in range(ROUNDS):
         scores = 1 - DAMPING + np.bincount(targets, scores[sources] * shares, minlength=count)
     return scores

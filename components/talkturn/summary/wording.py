@@ -50,7 +50,7 @@ def write_line(runs: Sequence[Sequence[Statement]], name: str) -> str:
 
 
 def _sentences(quotes: list[Quote]) -> str:
-    parts = []
+    parts: list[str] = []
     for quote, after in zip(quotes, [*quotes[1:], None], strict=True):
         text = " ".join(quote.words).replace('"', "'")
         if not (quote.continues and parts):
