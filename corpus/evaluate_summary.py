@@ -41,12 +41,18 @@ def summaries(nlp: Language, doc: Doc, focus: str, words: int) -> Iterator[tuple
     summarizer: Any = nlp.get_pipe("talkturn_summarizer")
     summarizer.focus, summarizer.words = focus, words
     ours, texts = summarizer(doc)._.summary, get_column(doc, "text")
+    quoted = [" ".join(re.findall(r'"([^"]*)"', line["text"])) for line in ours]
     unsaid = []
-    for line in ours:
-        quoted = re.sub(r'^[^"]*"|" [^"]*: "|"$', " ", line["text"]).split()
+    for line, quotations in zip(ours, quoted, strict=True):
         cited = [word for turn in line["turns"] for word in split_words(texts[turn])]
-        unsaid.append(not measures.is_subsequence(keys_of(quoted), keys_of(cited)))
-    yield "talkturn", " ".join(line["text"] for line in ours), 100 * float(np.mean(unsaid or [False]))
+        unsaid.append(not measures.is_subsequence(_letters(quotations.split()), _letters(cited)))
+    share = 100 * float(np.mean(unsaid or [False]))
+    yield "talkturn", " ".join(line["text"] for line in ours), share
+    yield "talkturn, quotations alone", " ".join(quoted), share
+
+
+def _letters(words: list[str]) -> list[str]:
+    return [key.strip("'") for key in keys_of(words)]
 
 
 def pruned_text(doc: Doc) -> str:
@@ -70,7 +76,7 @@ def evaluate(nlp: Language, assets: Path, split: str) -> dict[str, Any]:
         rows[table][name].append(scores | shape)
 
     for record, doc in zip(records, docs, strict=True):
-        if highlights := record.meta.get("highlights"):
+        if highlights := list(filter(str.strip, record.meta.get("highlights", ()))):
             for name, text, unsaid in summaries(nlp, doc, "visit", VISIT_WORDS):
                 recall = {"highlight recall": measures.highlight_recall(text, highlights)}
                 add("PriMock57 highlights", name, text, unsaid, recall)
