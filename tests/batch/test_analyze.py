@@ -72,7 +72,7 @@ def test_nothing_is_overwritten_unasked(analyze, visits, tmp_path, contents):
     out, mine = tmp_path / "out", tmp_path / "mine"
     mine.mkdir()
     (mine / "turns.csv").write_text("speaker,text\nDoctor,Hello.\n")
-    analyze(visits / "v0.txt", "--out", out)
+    analyze(visits, "--out", out)
     before = contents(tmp_path)
     assert analyze(visits / "v1.txt", "--out", out) == 1
     assert analyze(visits / "typo.txt", "--out", out, "--overwrite") == 1

@@ -31,6 +31,10 @@ def test_a_saved_doc_gives_the_same_record(make_visit):
     assert to_json(to_record(again)) == to_json(to_record(doc))
 
 
+def test_a_file_name_that_is_no_text(make_visit):
+    assert to_record(make_visit("caf\udce9"))["id"] == r"caf\udce9"
+
+
 def test_other_json_is_not_read_as_results(tmp_path):
     (tmp_path / "results.jsonl").write_text('{"format": 1}\n{"text": "hello"}\n')
     with pytest.raises(talkturn.InputError, match="line 2"):

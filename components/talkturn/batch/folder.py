@@ -86,17 +86,16 @@ class ResultFolder:
         folder = self.path.resolve()
         if self.path.is_file() or (self.path / PAGES).is_file():
             raise InputError(self.path, "a file stands where a folder must go; give another --out")
-        unclaimed = not self._manifest["tables"] and _within([folder], set(self._inputs))
+        unclaimed = not self._manifest["tables"] and _within([folder], self._inputs)
         for name in OUTPUTS:
             if folder / name in self._inputs or (unclaimed and (folder / name).exists()):
                 raise InputError(self.path / name, "this input would be replaced; change --out")
 
     def _check_contents(self) -> None:
         """Running the same study again replaces its results. Anything else needs asking."""
-        earlier = set(map(Path, self._manifest["inputs"]))
-        if not any((self.path / name).exists() for name in OUTPUTS):
-            return
-        if _within(self._inputs, earlier) or _within(earlier, set(self._inputs)):
+        earlier = list(map(Path, self._manifest["inputs"]))
+        is_free = not any((self.path / name).exists() for name in OUTPUTS)
+        if is_free or _within(earlier, self._inputs):
             return
         held = "the results of other input" if earlier else "files that the results would replace"
         raise InputError(self.path, f"this folder holds {held}; change --out, or add --overwrite")
@@ -123,8 +122,9 @@ class ResultFolder:
             self.set_aside.append(path.rename(next(name for name in names if not name.exists())))
 
 
-def _within(paths: Iterable[Path], others: set[Path]) -> bool:
-    return any(others.intersection([path, *path.parents]) for path in paths)
+def _within(paths: Iterable[Path], others: Iterable[Path]) -> bool:
+    """Whether any of `paths` is one of `others`, or lies in one."""
+    return not set(others).isdisjoint(place for path in paths for place in (path, *path.parents))
 
 
 @contextmanager

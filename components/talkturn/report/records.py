@@ -41,8 +41,8 @@ def to_record(doc: Doc) -> Record:
     columns = [get_column(doc, name) for name in TURN_FIELDS]
     turns = [dict(zip(TURN_FIELDS, row, strict=True)) for row in zip(*columns, strict=True)]
     return {
-        "id": doc._.id,
-        "source": doc._.source,
+        "id": _unicode(doc._.id),
+        "source": _unicode(doc._.source),
         "turns": turns,
         **{name: doc._.get(name) for name in DOC_FIELDS},
         "labels": _labels(doc),
@@ -68,6 +68,11 @@ def read_records(path: str | Path) -> Iterator[Record]:
             if not known:
                 raise InputError(path, "a newer talkturn wrote this; upgrade talkturn", number)
             yield record
+
+
+def _unicode(name: Any) -> str | None:
+    """A file's name can hold bytes that are no text, which pandas and Spark would refuse."""
+    return None if name is None else str(name).encode(errors="backslashreplace").decode()
 
 
 def _labels(doc: Doc) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from talkturn.report.records import Record
 from talkturn.report.rows import evidence_rows
 
 BOLD, DIM, RED, CYAN = "1", "2", "1;31", "36"
-NO_ROLES = "Not assessed: no speaker is known to be the patient. Set one with --role."
+NO_ROLES = "Not assessed: no speaker is known to be the patient."
 
 
 class TerminalView:
