@@ -9,6 +9,8 @@ from typing import Any, cast
 import numpy as np
 import srsly
 from scipy.stats import pearsonr, spearmanr
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import label_binarize
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -17,7 +19,9 @@ from corpus.sources import TEN_RATER_TRANSCRIPTS
 from talkturn.evaluation.agreement import measure_agreement
 from talkturn.evaluation.agreement_statistics import Estimate, estimate, resample_weights
 from talkturn.evaluation.agreement_tables import line_up
+from talkturn.features import find_featurizer
 from talkturn.learning.examples import make_corpus
+from talkturn.learning.inputs import shift
 from talkturn.mi.coded import CodedConversation
 from talkturn.mi.coded_tables import read_coded
 from talkturn.mi.forecast_scores import outcomes_of, score_forecasts
@@ -51,10 +55,33 @@ def score_forecast(outcomes: list[np.ndarray], forecasts: list[Any]) -> dict[str
     }
 
 
-def forecasts(nlp: Language, pairs: list[tuple[Doc, Doc]]) -> dict[str, Any]:
+def baseline(
+    inputs: Callable[[Doc], np.ndarray], lags: int, train: list[Doc], test: list[Doc]
+) -> list[Any]:
+    """Logistic regression on the inputs of the last few turns."""
+
+    def recent(doc: Doc) -> np.ndarray:
+        rows = inputs(doc)
+        return np.hstack([rows, *(shift(rows, by) for by in range(1, lags))])
+
+    outcomes = np.hstack([outcomes_of(doc) for doc in train])
+    rows, known = np.vstack([recent(doc) for doc in train]), ~np.isnan(outcomes)
+    model = LogisticRegression(max_iter=1000).fit(rows[known], outcomes[known])
+    return [model.predict_proba(recent(doc))[:, 1] for doc in test]
+
+
+def forecasts(nlp: Language, pairs: list[tuple[Doc, Doc]], train: list[Doc]) -> dict[str, Any]:
     from_codes = cast(Outcome, nlp.get_pipe("talkturn_outcome")).forecast_from_codes
-    gold = [CodedConversation.from_doc(reference) for _, reference in pairs]
+    test, featurizer = [reference for _, reference in pairs], find_featurizer(nlp)
+    gold = [CodedConversation.from_doc(reference) for reference in test]
+    labels = sorted({code for doc in train for code in get_column(doc, "code")})
     found = {
+        "baseline_2_turns": baseline(
+            lambda doc: featurizer.featurize(doc).embeddings, 2, train, test
+        ),
+        "baseline_10_codes": baseline(
+            lambda doc: label_binarize(get_column(doc, "code"), classes=labels), 10, train, test
+        ),
         "from_text": [get_column(doc, "change_talk_next") for doc, _ in pairs],
         "from_codes": [from_codes(each.codes) for each in gold],
         "from_codes_and_subcodes": [from_codes(each.codes, each.subcodes) for each in gold],
@@ -81,23 +108,22 @@ def correlations(pairs: list[tuple[Doc, Doc]]) -> dict[str, Any]:
 def ten_raters(assets: Path, docs: list[Doc]) -> dict[str, Any]:
     coded, codebook = read_coded(assets / "annomi" / "AnnoMI-full.csv")
     coded = [each for each in coded if each.id in TEN_RATER_TRANSCRIPTS]
-    result = {"experts": measure_agreement(**line_up(coded, "code", codebook)._asdict())}
+    experts = list(coded)
     for model in map(CodedConversation.from_doc, docs):
         model.id, model.rater = model.id.removeprefix("annomi/"), "model"
         if model.id in TEN_RATER_TRANSCRIPTS:
             coded.append(model)
-    ratings = line_up(coded, "code", codebook)._asdict()
-    result["model"] = measure_agreement(**ratings, against="model")
-    return {
-        name: {
-            **{
-                role: {**part, "pairs": len(part["pairs"])}
-                for role, part in found["by_role"].items()
-            },
-            "icc": found["icc"],
+    result = {}
+    for name, raters, against in (("experts", experts, None), ("model", coded, "model")):
+        coarse, fine = (
+            measure_agreement(**line_up(raters, level, codebook)._asdict(), against=against)
+            for level in ("code", "subcode")
+        )
+        by_role = {
+            role: part | {"pairs": len(part["pairs"])} for role, part in coarse["by_role"].items()
         }
-        for name, found in result.items()
-    }
+        result[name] = {**by_role, "icc": {score: fine["icc"][score] for score in COMPARED}}
+    return result
 
 
 def live(nlp: Language, pairs: list[tuple[Doc, Doc]]) -> dict[str, Any]:
@@ -136,8 +162,10 @@ def main(pipeline: str, assets: Path, data: Path, out: Path) -> None:
         for doc, example in zip(docs, examples, strict=True)
         if any(get_column(example.reference, "code"))
     ]
+    references = (example.reference for example in make_corpus(str(data), ["train", "dev"])(nlp))
+    train = [doc for doc in references if any(get_column(doc, "code"))]
     result = {
-        "forecast": forecasts(nlp, pairs),
+        "forecast": forecasts(nlp, pairs, train),
         "fidelity": correlations(pairs),
         "live": live(nlp, pairs),
         "counselling": taken_for_counselling(docs),

@@ -81,7 +81,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _predict(coded: list[CodedConversation], name: str, label: str) -> Iterator[CodedConversation]:
-    nlp = coded_input.load_coder(name)
+    nlp = coded_input.load_mi_pipeline(name)
     fullest = {each.id: each for each in sorted(coded, key=lambda each: sum(map(bool, each.texts)))}
     if not any(any(each.texts) for each in fullest.values()):
         raise TalkturnError("The model needs the turns' text, and this table has none.")

@@ -20,7 +20,7 @@ from talkturn.report.formatting import printable
 from talkturn.report.records import to_json
 from talkturn.report.spreadsheet import write_table
 
-NOT_NEEDED = [f"talkturn_{name}" for name in ("outcome", "medications", "phq9", "summarizer")]
+NOT_NEEDED = [f"talkturn_{name}" for name in ("medications", "phq9", "summarizer")]
 
 
 def add_coded_arguments(parser: argparse.ArgumentParser, *, pipeline_help: str) -> None:
@@ -51,7 +51,7 @@ def add_level_argument(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def load_coder(name: str) -> Language:
+def load_mi_pipeline(name: str) -> Language:
     return talkturn.load(name, exclude=NOT_NEEDED)
 
 
@@ -62,7 +62,7 @@ def coded_conversations(options: argparse.Namespace) -> tuple[list[CodedConversa
         return read_coded(
             options.paths, code_columns=options.code_columns, codebook=options.codebook, **reading
         )
-    nlp = load_coder(options.pipeline)
+    nlp = load_mi_pipeline(options.pipeline)
     docs = nlp.pipe(talkturn.make_doc(nlp, each) for each in read(options.paths, **reading))
     coded = [CodedConversation.from_doc(doc) for doc in docs]
     return coded, tidy(coded, options.codebook)

@@ -7,7 +7,6 @@ from typing import Any, cast
 
 from talkturn.cli import coded_input
 from talkturn.errors import TalkturnError
-from talkturn.loading import load
 from talkturn.mi.codebook import Codebook
 from talkturn.mi.coded import CodedConversation
 from talkturn.mi.outcome import Outcome
@@ -67,7 +66,7 @@ def _forecasts(
 ) -> Iterator[dict[str, Any]]:
     if any(each.predicted for each in conversations):
         raise TalkturnError("These are a model's codes, which have read later turns: no forecast.")
-    outcome = cast(Outcome, load("sm").get_pipe("talkturn_outcome"))
+    outcome = cast(Outcome, coded_input.load_mi_pipeline("sm").get_pipe("talkturn_outcome"))
     for each in conversations:
         chances = outcome.forecast_from_codes(each.codes, each.subcodes, codebook=codebook)
         numbers = each.numbers or range(len(chances))

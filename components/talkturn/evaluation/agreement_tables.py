@@ -46,7 +46,9 @@ def read_raters(
     stems = [path.stem for path in paths]
     names = stems if len(set(stems)) == len(stems) else list(map(str, paths))
     for path, name in zip(paths, names, strict=True):
-        for conversation in read_uncoded(path, [*columns, *code_columns], **options):
+        conversations = read_uncoded(path, [*columns, *code_columns], **options)
+        _refuse_copies(conversations)
+        for conversation in conversations:
             named = code_columns or (len(paths) > 1 and find_columns(conversation, [label]))
             wide = columns or ([] if named else _rater_columns(conversation, label))
             for column in wide:
@@ -68,6 +70,20 @@ def read_raters(
         for each, _ in unnamed:
             each.rater = "people"
     return coded
+
+
+def _refuse_copies(conversations: list[Conversation]) -> None:
+    """The reader keeps a second download of a table apart, by putting its name before the id."""
+    speech = {each.id: [turn.text for turn in each.turns] for each in conversations}
+    for each in conversations:
+        stem = Path(each.source or "").stem
+        original = each.id.partition(f"{stem}/")[2]
+        if original and any(speech[each.id]) and speech.get(original) == speech[each.id]:
+            cause = (
+                f"another file of this folder has the conversation '{original}' too. Remove the "
+                "older one, or if each is a rater's, give them as separate paths"
+            )
+            raise InputError(each.source or each.id, cause)
 
 
 def _rater_columns(conversation: Conversation, label: str) -> list[str]:

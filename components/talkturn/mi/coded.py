@@ -60,7 +60,7 @@ class CodedConversation:
         if counselling is None:
             behaviors = book.find_all(self.codes)
             counselling = not self.predicted or is_counselling(behaviors, self.topics)
-        return score_codes(
+        scores = score_codes(
             self.codes,
             self.subcodes,
             codebook=book,
@@ -70,3 +70,6 @@ class CodedConversation:
             words=[len(text.split()) for text in self.texts],
             seconds=turn_seconds(self.starts, self.ends),
         )
+        if self.predicted and scores["grades"]["percent_complex_reflections"]:
+            scores["grade_note"] += " A model tells complex from simple reflections poorly."
+        return scores
