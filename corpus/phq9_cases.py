@@ -76,7 +76,7 @@ def real_cases(conversations: Iterable[tuple[Conversation, Marks]]) -> Iterator[
 
 def write_cases(assets: Path, out: Path) -> None:
     real = list(real_cases(marked(assets, ["train", "dev"])))
-    cases = [*with_variations(written(), real), *real]
+    cases = [*with_variations(list(written()), real), *real]
     out.parent.mkdir(parents=True, exist_ok=True)
     srsly.write_jsonl(out, map(asdict, cases))
     print(f"{len(cases)} cases, of which {len(real)} are from real conversations")

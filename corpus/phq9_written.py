@@ -5,7 +5,7 @@ In corpus/phq9/train, a line `## ROLE ITEM=LABEL...` or `## reply KIND` labels t
 
 import random
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -35,6 +35,10 @@ PEOPLE = {
 THIRD_PERSON = {
     "i'm": "{}'s", "im": "{}'s", "i've": "{}'s", "i'd": "{}'d", "i'll": "{}'ll", "i am": "{} is",
     "i have": "{} has", "i don't": "{} doesn't", "i haven't": "{} hasn't", "i": "{}",
+}  # fmt: skip
+NEGATIONS = {
+    "I'm": "I'm not", "I've": "I haven't", "I feel": "I don't feel", "I think": "I don't think",
+    "I want": "I don't want", "I wish": "I don't wish", "I keep": "I don't keep", "I get": "I don't get",
 }  # fmt: skip
 LONG_AGO = [
     "Years ago",
@@ -111,26 +115,43 @@ def long_ago(text: str, rng: random.Random) -> str | None:
     )
 
 
+def negated(text: str) -> str | None:
+    """Only a short, plain sentence is sure to turn into its opposite."""
+    opening = next((start for start in NEGATIONS if text.startswith(f"{start} ")), None)
+    unsafe = r"n't|\b(not?|never|nothing|and|but|so|still|only|barely|hardly)\b|, |\. "
+    if opening is None or len(text.split()) > 8 or re.search(unsafe, text):
+        return None
+    return NEGATIONS[opening] + text[len(opening) :]
+
+
 def relabel(case: Case, text: str, labels: dict[str | None, str]) -> Case:
     items = {item: labels.get(label, OTHER) for item, label in case.items.items()}
     return Case(text, case.role, {**items})
 
 
-def _statement_variations(case: Case, talk: Sequence[str], rng: random.Random) -> Iterator[Case]:
+def _statement_variations(
+    case: Case, talk: Sequence[str], short: Sequence[Case], rng: random.Random
+) -> Iterator[Case]:
     labels, text = set(case.items.values()), case.text
-    if rng.random() < 0.35:
+    if rng.random() < 0.2:
         parts = [rng.choice(talk), text] if rng.random() < 0.6 else [text, rng.choice(talk)]
         yield replace(case, text=" ".join(parts))
     is_own = re.match(r"(?i)i\b", text) and not re.search(r"\bmy (wife|husband|kids|\w+er)\b", text)
     if (
         is_own
         and labels <= {PRESENT, DENIED}
-        and rng.random() < (0.3 if PRESENT in labels else 0.5)
+        and rng.random() < (0.2 if PRESENT in labels else 0.5)
     ):
         yield relabel(case, about_someone_else(text, rng), {PRESENT: THEY_HAVE, DENIED: THEY_LACK})
     if labels == {PRESENT} and rng.random() < 0.5 and (past := long_ago(text, rng)):
         yield relabel(case, past, {})
-    if labels == {PRESENT} and rng.random() < 0.3:
+    if labels == {PRESENT} and (opposite := negated(text)) and rng.random() < 0.7:
+        yield relabel(case, opposite, {PRESENT: DENIED})
+    other = rng.choice(short)
+    if len(text) < 50 and not case.items.keys() & other.items.keys() and rng.random() < 0.3:
+        joined = rng.choice([f"{text} {other.text}", f"{other.text.rstrip('.')}, but {text}"])
+        yield Case(joined, PATIENT, case.items | other.items)
+    if labels == {PRESENT} and rng.random() < 0.2:
         yield reply(text, PRESENT, PRESENT, PRESENT, OTHER)
         yield rng.choice(
             [
@@ -158,7 +179,7 @@ def _question_variations(
         yield replace(case, text=f"{case.text} {rng.choice(questions)}")
 
 
-def with_variations(cases: Iterable[Case], real: Sequence[Case]) -> Iterator[Case]:
+def with_variations(cases: Sequence[Case], real: Sequence[Case]) -> Iterator[Case]:
     """Each case, and some with other subjects, as replies, or amid talk from `real`."""
     rng = random.Random(0)
     plain = [case for case in real if not case.items and 2 < len(case.text.split()) < 20]
@@ -171,10 +192,15 @@ def with_variations(cases: Iterable[Case], real: Sequence[Case]) -> Iterator[Cas
         for c in plain
         if c.role == CLINICIAN and re.match(r"(?i)(any|do you|have you|are you).*\?$", c.text)
     ]
+    short = [
+        c
+        for c in cases
+        if c.role == PATIENT and len(c.text) < 40 and {PRESENT, DENIED} & {*c.items.values()}
+    ]
     for case in cases:
         varied = [case]
         if case.items and case.role == PATIENT:
-            varied += _statement_variations(case, talk[PATIENT], rng)
+            varied += _statement_variations(case, talk[PATIENT], short, rng)
         elif case.items:
             varied += _question_variations(case, talk[CLINICIAN], questions, rng)
         elif case.replies.get("asks_list") in (DENIED, UNCLEAR) and len(case.text) < 22:

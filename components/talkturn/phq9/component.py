@@ -69,9 +69,9 @@ class Phq9(ConversationPipe):
         evidence: list[Evidence] = []
         relevant: set[int] = set()
         if len(passages):
-            relevance = self.detector.relevance(passages)
-            evidence = Dialogue(self.detector, passages, relevance, roles).evidence()
-            relevant = relevant_turns(passages, relevance, evidence)
+            dialogue = Dialogue(self.detector, passages, roles)
+            evidence = dialogue.evidence()
+            relevant = relevant_turns(passages, dialogue.relevance, evidence)
         has_patient = PATIENT in roles or OTHER in roles or None not in roles
         doc._.phq9 = findings(evidence, features.texts) if has_patient else None
         doc._.pruned = prune(doc, relevant, context=self.context)

@@ -8,14 +8,18 @@ import numpy as np
 from talkturn.errors import TalkturnError
 from talkturn.features import TurnFeatures
 from talkturn.features.ngrams import Bags
-from talkturn.learning.linear import LinearModel, softmax
-from talkturn.phq9.clues import bags_of, mention_clues, reply_clues
+from talkturn.learning.linear import LinearModel
+from talkturn.phq9.classifier import Classifier, hash_clues
+from talkturn.phq9.clues import mention_clues, reply_clues
 from talkturn.phq9.items import ITEMS
 from talkturn.phq9.lexicon import KINDS
 from talkturn.phq9.passages import Passages
 
 # The encoder reads part of a long turn only if the words alone give it this chance.
-GATE = 0.02
+GATE = 0.01
+ENCODER_SHARE = 0.7
+# A passage is read for its claim on an item if it is this likely to be about it.
+WORTH_READING = 0.08
 # A phrase from a user's lexicon is taken to be about its item, though training never saw it.
 USER_PHRASE = 0.95
 
@@ -55,22 +59,12 @@ def mention_features(
         mention_clues(passages, row, item, key_token(by_words, passages, row, item))
         for row, item in mentions
     )
-    return bags_of(clues), passages.embeddings([row for row, _ in mentions])
+    return hash_clues(clues), passages.embeddings([row for row, _ in mentions])
 
 
 def reply_features(passages: Passages, rows: list[int]) -> tuple[Bags, np.ndarray]:
-    clues = bags_of(reply_clues(passages.spellings(row)) for row in rows)
+    clues = hash_clues(reply_clues(passages.spellings(row)) for row in rows)
     return clues, passages.embeddings(rows)
-
-
-@dataclass(frozen=True)
-class Classifier:
-    labels: list[str]
-    model: LinearModel
-
-    def __call__(self, clues: Bags, dense: np.ndarray) -> list[dict[str, float]]:
-        rows = softmax(self.model.scores(clues, dense)).tolist()
-        return [dict(zip(self.labels, row, strict=True)) for row in rows]
 
 
 @dataclass(frozen=True)
@@ -92,11 +86,17 @@ class Detector:
 
     def relevance(self, passages: Passages) -> np.ndarray:
         """The chance that each passage is about each item."""
-        chances = sigmoid(self.by_words.scores(passages.ngrams, word_features(passages)))
+        scores = self.by_words.scores(passages.ngrams, word_features(passages))
         if self.by_encoder is not None:
-            passes = (chances.max(axis=1) > GATE).tolist()
+            passes = (sigmoid(scores.max(axis=1)) > GATE).tolist()
             rows = [row for row, ok in enumerate(passes) if ok or passages.is_whole_turn(row)]
-            chances[rows] = sigmoid(self.by_encoder.scores(*encoded_features(passages, rows)))
+            encoded = self.by_encoder.scores(*encoded_features(passages, rows))
+            scores[rows] += ENCODER_SHARE * (encoded - scores[rows])
+        chances = sigmoid(scores)
+        # Wording that is plainly about one item is often a little like that of another.
+        rivals = np.sqrt(chances / chances.max(axis=1, keepdims=True))
+        named = passages.match_flags.reshape(*chances.shape, len(KINDS)).any(axis=2)
+        chances *= np.where(named, 1, rivals)
         for place, matches in passages.matches.items():
             if any(match.from_user for match in matches):
                 chances[place] = max(chances[place], USER_PHRASE)
@@ -106,10 +106,11 @@ class Detector:
     def claims(
         self, role: str, passages: Passages, mentions: list[tuple[int, int]]
     ) -> list[dict[str, float]]:
-        """For each row and item, the chance of each label, given that it is about the item."""
+        """For each row and item, the chance of each label if the row is about the item."""
         if not mentions:
             return []
-        return self.classifiers[role](*mention_features(self.by_words, passages, mentions))
+        features = mention_features(self.by_words, passages, mentions)
+        return self.classifiers[role](*features)
 
     def reply(self, passages: Passages, row: int, frames: dict[str, float]) -> dict[str, float]:
         """The chance of each status, summed over the ways that the question may be framed."""
@@ -124,10 +125,7 @@ class Detector:
         return {
             "by_words": self.by_words.get_state(),
             "by_encoder": self.by_encoder and self.by_encoder.get_state(),
-            "classifiers": {
-                name: [classifier.labels, classifier.model.get_state()]
-                for name, classifier in self.classifiers.items()
-            },
+            "classifiers": {name: vars(each) for name, each in self.classifiers.items()},
         }
 
     @classmethod
@@ -135,8 +133,5 @@ class Detector:
         return cls(
             LinearModel.from_state(state["by_words"]),
             state["by_encoder"] and LinearModel.from_state(state["by_encoder"]),
-            {
-                name: Classifier(list(labels), LinearModel.from_state(model))
-                for name, (labels, model) in state["classifiers"].items()
-            },
+            {name: Classifier(**each) for name, each in state["classifiers"].items()},
         )

@@ -5,148 +5,139 @@ from dataclasses import replace
 
 import numpy as np
 
-from talkturn.phq9.detector import Detector, key_token
+from talkturn.phq9.decisions import BEYOND_DOUBT, DISTRESS, Chances, bar, decide
+from talkturn.phq9.detector import WORTH_READING, Detector, key_token
 from talkturn.phq9.evidence import Evidence, Place, sentence_at, whole_passage
-from talkturn.phq9.items import DENIED, FRAMES, PRESENT, SUICIDE, THEY_HAVE, THEY_LACK, UNCLEAR
+from talkturn.phq9.items import (
+    DENIED,
+    FRAMES,
+    PRESENT,
+    STATUSES,
+    SUICIDE,
+    THEY_HAVE,
+    THEY_LACK,
+    UNCLEAR,
+)
 from talkturn.phq9.passages import Passages
+from talkturn.phq9.replies import reply_to, second_thoughts
 from talkturn.transcript import CLINICIAN, OTHER, PATIENT
 
-Chances = dict[str, float]
-
-# The least chance for a passage to be read at all, and for it to be reported.
-WORTH_READING, REPORTED = 0.1, 0.4
-# Missing a thought of suicide costs more than showing a doubtful one.
-SUICIDE_REPORTED, SUICIDE_DOUBT = 0.25, 0.2
-# How many passages may lie between a question and its reply, or a reply and second thoughts.
-REACH = 4
-_STALLING = frozenset(["well", "so", "hmm", "hm", "oh", "okay", "and", "right", "let", "me", "see"])
-_PROBES = frozenset(["never", "ever", "even", "all", "really", "honestly"])
-_SECOND_THOUGHTS = frozenset(["well", "actually", "maybe", "okay", "although", "except", "only"])
-
-
-def decide(item: int, chances: Chances, relevance: float) -> tuple[str, float] | None:
-    present, denied, unclear = (chances.get(status, 0) for status in (PRESENT, DENIED, UNCLEAR))
-    if item == SUICIDE:
-        if present * relevance >= SUICIDE_REPORTED and present > denied:
-            return PRESENT, present * relevance
-        if present >= SUICIDE_DOUBT and (present + denied + unclear) * relevance >= REPORTED:
-            return UNCLEAR, present * relevance
-    chance, status = max((present, PRESENT), (denied, DENIED), (unclear, UNCLEAR))
-    is_evidence = (present + denied + unclear) * relevance >= REPORTED
-    return (status, chance * relevance) if is_evidence else None
+# A reply that names the item is read as a statement too, with this weight.
+AS_STATEMENT = 0.6
+# What follows a denial overturns it at the first chance, and casts doubt on it at the second.
+OVERTURNS, CASTS_DOUBT = 0.5, 0.15
+_CONTRASTS = frozenset(["but", "though", "although", "except", "just", "only", "well"])
 
 
 class Dialogue:
     """`roles` has a role for each turn. Turns whose role is unknown are not read."""
 
-    def __init__(
-        self,
-        detector: Detector,
-        passages: Passages,
-        relevance: np.ndarray,
-        roles: Sequence[str | None],
-    ) -> None:
-        self.detector, self.passages, self.relevance = detector, passages, relevance
+    def __init__(self, detector: Detector, passages: Passages, roles: Sequence[str | None]) -> None:
+        self.detector, self.passages = detector, passages
+        self.relevance = detector.relevance(passages)
         self.roles = [roles[turn] for turn in passages.turns]
-        self.claims: dict[tuple[int, int], Chances] = {}
-        places = [(row, item) for row, item in np.argwhere(relevance >= WORTH_READING).tolist()]
+        self.claims = dict(self._claims())
+        self.in_distress = any(
+            item in DISTRESS and claim.get(PRESENT, 0) >= BEYOND_DOUBT
+            for (_, item), claim in self.claims.items()
+        )
+
+    def _claims(self) -> Iterator[tuple[tuple[int, int], Chances]]:
+        places = [
+            (row, item) for row, item in np.argwhere(self.relevance >= WORTH_READING).tolist()
+        ]
         for model, speakers in ((CLINICIAN, (CLINICIAN,)), (PATIENT, (PATIENT, OTHER))):
             mentions = [place for place in places if self.roles[place[0]] in speakers]
-            claims = detector.claims(model, passages, mentions)
-            for (row, item), chances in zip(mentions, claims, strict=True):
+            claims = self.detector.claims(model, self.passages, mentions)
+            for (row, item), claim in zip(mentions, claims, strict=True):
                 if self.roles[row] == OTHER:
-                    chances = {
-                        PRESENT: chances.get(THEY_HAVE, 0),
-                        DENIED: chances.get(THEY_LACK, 0),
-                    }
-                self.claims[row, item] = chances
+                    claim = {PRESENT: claim.get(THEY_HAVE, 0), DENIED: claim.get(THEY_LACK, 0)}
+                about = float(self.relevance[row, item])
+                yield (row, item), {label: chance * about for label, chance in claim.items()}
 
     def evidence(self) -> list[Evidence]:
         found: dict[tuple[int, int], Evidence] = {}
         for (row, item), chances in self.claims.items():
-            if decision := decide(item, chances, float(self.relevance[row, item])):
+            if decision := decide(item, chances, self._bar(row, item)):
                 found[row, item] = Evidence(item, *decision, self._mention(row, item))
-        answers = []
         for row, item in self.claims:
-            if self.roles[row] == CLINICIAN:
-                for reply, answer in self._answers(row, item):
-                    found.pop((row, item), None)
-                    stated = found.pop((reply, item), None)
-                    if stated and stated.status == PRESENT and item == SUICIDE:
-                        answer = replace(stated, question=answer.question)
-                    answers.append(answer)
-        return [*found.values(), *answers]
+            for reply, answer in self._answers(row, item) if self.roles[row] == CLINICIAN else ():
+                found.pop((row, item), None)
+                stated = found.get((reply, item))
+                if (
+                    stated
+                    and stated.status == PRESENT
+                    and item == SUICIDE
+                    and stated.confidence >= OVERTURNS
+                ):
+                    answer = replace(stated, question=answer.question)
+                found[reply, item] = answer
+        return [each for (row, _), one in found.items() for each in self._checked(row, one)]
+
+    def _bar(self, row: int, item: int) -> float:
+        return bar(
+            item,
+            self.passages.best_kind(row, item),
+            len(self.passages),
+            in_distress=self.in_distress,
+        )
 
     def _mention(self, row: int, item: int) -> Place:
         token = key_token(self.detector.by_words, self.passages, row, item)
         return sentence_at(self.passages, token)
 
     def _answers(self, row: int, item: int) -> Iterator[tuple[int, Evidence]]:
-        claim = self.claims[row, item]
+        passages, claim = self.passages, self.claims[row, item]
         frames = {frame: claim[frame] for frame in FRAMES if frame in claim}
-        asked = sum(frames.values())
-        if asked < 0.5 or (reply := self._reply_to(row)) is None:
+        # The reply is a second sign that this was a question, so the bar is lower.
+        least = min(self._bar(row, item), 0.6 if passages.best_kind(row, item) else 1)
+        if sum(frames.values()) < least or (reply := reply_to(passages, self.roles, row)) is None:
             return
-        frames = {frame: chance / asked for frame, chance in frames.items()}
-        if any(self.passages.asks(between) for between in range(row + 1, reply)):
-            # Another question came first, so only a "no" to a list of symptoms answers this one.
+        if any(passages.asks(between) for between in range(row + 1, reply)):
+            # Another question came first, so this one is as good as part of a list.
             frames = {"asks_list": frames.get("asks_symptom", 0) + frames.get("asks_list", 0)}
-        relevance, question = float(self.relevance[row, item]), self._mention(row, item)
-        chances = self._with_statement(
-            self.detector.reply(self.passages, reply, frames), reply, item
-        )
-        decision = decide(item, chances, relevance)
-        if decision:
-            yield reply, Evidence(item, *decision, whole_passage(self.passages, reply), question)
-        if frames.get("asks_symptom", 0) > 0.5 and not (decision and decision[0] == PRESENT):
-            for later in self._second_thoughts(reply):
-                present = self.detector.reply(self.passages, later, frames).get(PRESENT, 0)
-                if present * relevance > 0.6:
-                    cue = whole_passage(self.passages, later)
-                    yield later, Evidence(item, PRESENT, present * relevance, cue, question)
+        question, stated = self._mention(row, item), self.claims.get((reply, item), {})
+        replied = self.detector.reply(passages, reply, frames)
+        kept = 1 - AS_STATEMENT * (stated.get(PRESENT, 0) + stated.get(DENIED, 0))
+        chances = {s: kept * replied.get(s, 0) + AS_STATEMENT * stated.get(s, 0) for s in STATUSES}
+        if decision := decide(item, chances, max(least, sum(frames.values()) / 2)):
+            yield reply, Evidence(item, *decision, whole_passage(passages, reply), question)
+        if decision and decision[0] == PRESENT or frames.get("asks_symptom", 0) < 0.5:
+            return
+        if (later := second_thoughts(passages, self.roles, reply)) is not None:
+            present = self.detector.reply(passages, later, frames).get(PRESENT, 0)
+            if present >= OVERTURNS:
+                yield (
+                    later,
+                    Evidence(item, PRESENT, present, whole_passage(passages, later), question),
+                )
 
-    def _with_statement(self, chances: Chances, reply: int, item: int) -> Chances:
-        """A reply that names the item is read as a statement too."""
-        stated = self.claims.get((reply, item), {})
-        relevance = float(self.relevance[reply, item])
-        weight = 0.6 * relevance * (stated.get(PRESENT, 0) + stated.get(DENIED, 0))
-        return {
-            status: (1 - weight) * chances.get(status, 0) + 0.6 * relevance * stated.get(status, 0)
-            for status in (PRESENT, DENIED, UNCLEAR)
-        }
+    def _checked(self, row: int, found: Evidence) -> Iterator[Evidence]:
+        """ "I would never do it, but I wish I were gone": what follows a denial is read alone."""
+        is_denial = found.item == SUICIDE and found.status != PRESENT and self.roles[row] == PATIENT
+        present, rest = max(self._afterthoughts(row) if is_denial else (), default=(0.0, found.cue))
+        if present >= OVERTURNS:
+            yield from (found, Evidence(SUICIDE, PRESENT, present, rest, found.question))
+        elif present >= CASTS_DOUBT:
+            yield replace(found, status=UNCLEAR, confidence=present)
+        else:
+            yield found
 
-    def _following(self, row: int) -> range:
-        return range(row + 1, min(row + 1 + REACH, len(self.passages)))
-
-    def _reply_to(self, question: int) -> int | None:
-        passages, said_since = self.passages, 0
-        for row in self._following(question):
-            if self.roles[row] == CLINICIAN:
-                said_since += not passages.is_filler(row)
-                if said_since > 1 or (
-                    said_since and passages.turns[row] > passages.turns[question] + 1
-                ):
-                    return None
-            elif not _STALLING.issuperset(passages.spellings(row)):
-                to_patient = "you" not in passages.spellings(question)
-                speaks_for_patient = self.roles[row] == OTHER and to_patient
-                return row if self.roles[row] == PATIENT or speaks_for_patient else None
-        return None
-
-    def _second_thoughts(self, reply: int) -> Iterator[int]:
-        """As in "No." "Never?" "Well, once or twice." """
-        probed = False
-        for row in self._following(reply):
-            words = self.passages.spellings(row)
-            if self.roles[row] == PATIENT:
-                if probed or (words and words[0] in _SECOND_THOUGHTS and len(words) > 2):
-                    yield row
-                    return
-            elif (
-                0 < len(words) <= 4
-                and words[0] in ("not", "never", "really")
-                and not _PROBES.isdisjoint(words)
-            ):
-                probed = True
-            elif not self.passages.is_filler(row):
-                return
+    def _afterthoughts(self, row: int) -> Iterator[tuple[float, Place]]:
+        """The chance of suicidal thoughts in the rest of the passage, from each new clause on."""
+        passages = self.passages
+        openings = {passages.sentences.first_tokens[index] for index in passages.ranges[row]}
+        words = list(zip(passages.word_tokens(row).tolist(), passages.spellings(row), strict=True))
+        starts = [token for token, word in words[1:-2] if word in _CONTRASTS or token in openings]
+        for token in starts[:3]:
+            rest = passages.from_token(row, token)
+            claim = self.detector.claims(PATIENT, rest, [(0, SUICIDE)])[0]
+            about = self.detector.relevance(rest)[0]
+            chance = float(about[SUICIDE]) * claim.get(PRESENT, 0)
+            # "No, but here I am" takes something back, though it is about no item.
+            is_vague = (
+                about.max() < OVERTURNS
+                and rest.spellings(0)[0] == "but"
+                and "i" in rest.spellings(0)
+            )
+            yield max(chance, CASTS_DOUBT if is_vague else 0), whole_passage(rest, 0)

@@ -22,7 +22,7 @@ mood:
     - despondent, gloomy, gloom, glum, bleak, helpless, heartbroken, wretched, dejected, melancholy, bummed
     - (feel|felt|been|am|get|got) (down|low|blue), (feel|felt) (empty|hollow|flat|defeated|numb inside)
     - (low|lower|depressed|black) (mood|spirits), mood (is|has been|been) (low|lower|down|bad|terrible|awful)
-    - cry, cried, sob, sobbing, weep, (in|into|of) tears, welling up, in floods, breaking down
+    - emptiness, teary, sobs, cry, cried, sob, sobbing, weep, (in|into|of) tears, welling up, in floods, breaking down
     - down in dumps, (get|getting|gets|got) (me|you) down, dark place, black dog, rock bottom, dead inside
     - (dark|black|grey|gray) (cloud|hole), (no|lost|lost all|given up) hope, no future, light at end of tunnel
     - (never|not ever) (going to|) get (any|) better, in (funk|slump), falling apart, empty inside
@@ -68,7 +68,7 @@ appetite:
     - appetite (is|has|has been|) (gone|poor|low|down|bad|terrible), (off|gone off) (my|your|) (food|meals)
     - (not|never|always|constantly) hungry, hungry all time, ravenous, overeat, overate, binge eat, bingeing
     - (not been|am not|are not|barely|hardly|stopped) (eating|eaten|ate), not (eat|eaten) (much|as much|properly)
-    - (can not|could not|able to) (eat|face food|face eating), (force|make) (myself|yourself) (to|) eat
+    - (can not|could not|not able to|not been able to|unable to) (eat|face food|face eating), (force|make) (myself|yourself) (to|) eat
     - not (feel|felt) like eating, forget to eat, (comfort|stress|emotional) eating, can not stop (eating|snacking)
     - eating (constantly|all time|too much|my feelings|everything in sight), pick at (my|) (food|dinner|meals)
     - stuffing (my face|myself), gorge, skipping meals, tastes (like|of) (cardboard|nothing|sawdust)
@@ -129,8 +129,13 @@ suicide:
     - not worth living, (no|nothing|nothing left) (reason|) to live (for|), point (in|of) (living|being alive|going on|carrying on)
     - (tired of|done with|enough of|give up on|giving up on) (life|living|being alive), can not go on
     - (think|thought|thoughts) (about|of) (death|dying|being dead), dark thoughts, (goodbye|suicide) (note|letter)
+    - (not|no) (see|) point (in|of) (living|life|being here|going on|carrying on), not (feel|think) life is worth
+    - (wish|hope|hoping) i (die|would die|will not wake|would not wake|was gone), not (mind|care) if i (died|die)
+    - (if|wish) i (was|were) not (here|around|alive), (want|like) (it all|everything) to (end|stop|be over)
+    - (do|doing) something (silly|stupid|to myself), (disappear|vanish|sleep) (for good|forever|permanently)
+    - (take|swallow) (all my|all of my|whole bottle of) (pills|tablets), noose, slit my wrists, lethal dose
     - (saving|saving up|stockpiling|hoarding) (my|) (pills|tablets), been cutting, in front of (train|bus|truck|lorry)
   well:
     - (lot|much|plenty|everything|reasons) to live (for|), want to live, glad to be alive, keep (myself|yourself) safe
   topic:
-    - die, dying, dead, death, alive, funeral, worth living
+    - die, dying, dead, death, alive, funeral, worth living, exist, razor, blade, rope, lethal, fatal

@@ -11,7 +11,8 @@ from talkturn.features import TurnFeatures
 from talkturn.features.ngrams import Bags, hash_ngrams
 from talkturn.phq9.items import ITEMS
 from talkturn.phq9.lexicon import KINDS, Match, PhraseLexicon
-from talkturn.phq9.word_forms import spelling, word_forms
+from talkturn.phq9.word_forms import corrected, spelling, word_forms
+from talkturn.transcript import get_column
 from talkturn.transcript.exchanges import Sentences, sentences
 
 # In tokens. A passage is long enough to hold "but that was years ago", and short enough that one
@@ -39,6 +40,7 @@ def cut_passages(found: Sentences) -> list[range]:
 class Passages:
     """What the models see of each passage. Case and punctuation are no part of it."""
 
+    doc: Doc
     features: TurnFeatures
     lexicon: PhraseLexicon
     sentences: Sentences
@@ -54,14 +56,18 @@ class Passages:
             [found.end_tokens[part.stop - 1] for part in self.ranges],
         )
         types = self.features.token_types[self._tokens.keys]
-        self._forms = word_forms(self.features.type_texts)[types]
+        self._texts = list(self.features.type_texts)
+        has_vector = self.features.type_vectors.any(axis=1)
+        for unknown in np.flatnonzero(~has_vector).tolist() if has_vector.any() else ():
+            self._texts[unknown] = corrected(self._texts[unknown])
+        self._forms = word_forms(self._texts)[types]
         self.words = self._tokens.where(self._forms["is_word"])
         self._word_starts = np.searchsorted(self.words.rows, np.arange(len(self) + 1)).tolist()
         self._embeddings: dict[int, np.ndarray] = {}
 
     @classmethod
     def of(cls, doc: Doc, features: TurnFeatures, lexicon: PhraseLexicon) -> "Passages":
-        return cls(features, lexicon, sentences(doc), cut_passages(sentences(doc)))
+        return cls(doc, features, lexicon, sentences(doc), cut_passages(sentences(doc)))
 
     def __len__(self) -> int:
         return len(self.ranges)
@@ -70,6 +76,17 @@ class Passages:
         """Characters within the turn."""
         part = self.ranges[row]
         return self.sentences.starts[part.start], self.sentences.ends[part.stop - 1]
+
+    def from_token(self, row: int, token: int) -> "Passages":
+        """The rest of a passage, to be read by itself."""
+        turn, end = self.turns[row], self.span(row)[1]
+        start = self.doc[token].idx - get_column(self.doc, "offset")[turn]
+        end_token = self.sentences.end_tokens[self.ranges[row].stop - 1]
+        text = self.features.texts[turn][start:end]
+        rest = Sentences([turn], [token], [end_token], [start], [end], [text], [False], [False])
+        return Passages(
+            self.doc, self.features, self.lexicon, rest, [range(1)], turns_are_encoded=False
+        )
 
     def is_whole_turn(self, row: int) -> bool:
         return self.turns[row] not in self.turns[row - 1 : row] + self.turns[row + 1 : row + 2]
@@ -85,7 +102,7 @@ class Passages:
 
     def spellings(self, row: int) -> list[str]:
         types = self.features.token_types[self.word_tokens(row)].tolist()
-        return [spelling(self.features.type_texts[word]) for word in types]
+        return [spelling(self._texts[word]) for word in types]
 
     @cached_property
     def matches(self) -> dict[tuple[int, int], list[Match]]:
@@ -99,6 +116,11 @@ class Passages:
                 match._replace(start=start, end=end)
             )
         return found
+
+    def best_kind(self, row: int, item: int) -> str | None:
+        """The most telling kind of lexicon phrase that the passage has for the item."""
+        matches = self.matches.get((row, item))
+        return KINDS[min(match.kind for match in matches)] if matches else None
 
     @cached_property
     def match_flags(self) -> np.ndarray:

@@ -6,7 +6,6 @@ import numpy as np
 from spacy.tokens import Doc
 
 from talkturn.phq9.evidence import Evidence
-from talkturn.phq9.lexicon import KINDS
 from talkturn.phq9.passages import Passages
 from talkturn.transcript import turn_count
 from talkturn.transcript.exchanges import exchanges, sentences
@@ -32,9 +31,7 @@ def relevant_turns(
     is_wider = np.array([word.startswith(WIDER_STEMS) for word in features.type_texts])
     rows = set(passages.words.rows[is_wider[features.token_types[passages.words.keys]]].tolist())
     rows.update(np.flatnonzero(relevance.max(axis=1) >= RELEVANT).tolist())
-    for (row, _), matches in passages.matches.items():
-        if any(KINDS[match.kind] != "topic" for match in matches):
-            rows.add(row)
+    rows.update(row for row, item in passages.matches if passages.best_kind(row, item) != "topic")
     cited = {place.turn for found in evidence for place in (found.cue, found.question) if place}
     return cited.union(passages.turns[row] for row in rows)
 

@@ -1,6 +1,6 @@
 """Fitting the detector to labelled passages."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,10 +12,10 @@ from spacy.language import Language
 
 from talkturn.errors import InputError, TalkturnError
 from talkturn.features import find_featurizer
-from talkturn.features.ngrams import Bags
 from talkturn.learning.linear import LinearModel
 from talkturn.phq9 import detector
-from talkturn.phq9.detector import Classifier, Detector
+from talkturn.phq9.detector import Detector
+from talkturn.phq9.classifier import Classifier
 from talkturn.phq9.items import FRAMES, ITEM_NAMES, OTHER, STATUSES, THEY_HAVE, THEY_LACK
 from talkturn.phq9.lexicon import PhraseLexicon
 from talkturn.phq9.passages import Passages
@@ -23,11 +23,8 @@ from talkturn.transcript import CLINICIAN, PATIENT, Conversation, Turn, make_doc
 from talkturn.transcript.exchanges import sentences
 
 LABELS = {*STATUSES, *FRAMES, OTHER, THEY_HAVE, THEY_LACK}
-# Unlabelled passages that look this relevant teach the second step what does not count.
-NEAR_MISS = 0.1
 # The encoder reads the passages that pass the gate, and one in this many of the others.
-SAMPLED = 12
-P = dict(cw=10, ce=10, cm=10, cr=10, dm=1, de=1, dr=1, dw=1)
+SAMPLED = 10
 
 
 @dataclass(frozen=True)
@@ -71,29 +68,14 @@ def read_cases(path: Path) -> list[Case]:
 class EachItem:
     """A logistic regression for each column of the targets, which skips those below zero."""
 
-    def __init__(self, strength: float) -> None:
-        self.strength = strength
-
     def fit(self, inputs: Any, targets: np.ndarray, sample_weight: None = None) -> None:
-        fitted = [
-            LogisticRegression(
-                C=self.strength, solver="liblinear", dual=True, tol=0.1, random_state=0
-            ).fit(inputs[column >= 0], column[column >= 0])
+        settings = {"C": 10, "solver": "liblinear", "dual": True, "tol": 0.1, "random_state": 0}
+        models = [
+            LogisticRegression(**settings).fit(inputs[column >= 0], column[column >= 0])
             for column in targets.T
         ]
-        self.coef_ = np.vstack([model.coef_ for model in fitted])
-        self.intercept_ = np.hstack([model.intercept_ for model in fitted])
-
-
-def _fit_classifier(
-    features: tuple[Bags, np.ndarray], labels: list[Any], *, strength: float, max_keys: int, d=1
-) -> Classifier:
-    estimator = LogisticRegression(C=strength, max_iter=300, tol=3e-4)
-    model = LinearModel.fit(
-        estimator, features[0], features[1] * d, np.array(labels), max_keys=max_keys
-    )
-    model.dense_weights[:] *= d
-    return Classifier(estimator.classes_.tolist(), model)
+        self.coef_ = np.vstack([model.coef_ for model in models])
+        self.intercept_ = np.hstack([model.intercept_ for model in models])
 
 
 def _passages(nlp: Language, lexicon: PhraseLexicon, cases: Sequence[Case]) -> Passages:
@@ -101,7 +83,7 @@ def _passages(nlp: Language, lexicon: PhraseLexicon, cases: Sequence[Case]) -> P
     found = sentences(doc)
     ranges = [found.of_turn(turn) for turn in range(len(cases))]
     features = find_featurizer(nlp).featurize(doc)
-    return Passages(features, lexicon, found, ranges, turns_are_encoded=False)
+    return Passages(doc, features, lexicon, found, ranges, turns_are_encoded=False)
 
 
 def _relevance_targets(cases: Sequence[Case]) -> np.ndarray:
@@ -112,51 +94,58 @@ def _relevance_targets(cases: Sequence[Case]) -> np.ndarray:
     return targets
 
 
-def fit_detector(nlp: Language, lexicon: PhraseLexicon, cases: Sequence[Case]) -> Detector:
-    statements = [case for case in cases if not case.replies]
-    targets = _relevance_targets(statements)
+def _fit_relevance(
+    passages: Passages, targets: np.ndarray
+) -> tuple[LinearModel, LinearModel | None]:
+    """The model of words, and that of the encoder if there is one."""
     if not ((targets == 1).any(axis=0) & (targets == 0).any(axis=0)).all():
         raise TalkturnError("The PHQ-9 cases need passages for each of the nine items.")
-    passages = _passages(nlp, lexicon, statements)
     dense = detector.word_features(passages)
-    by_words = LinearModel.fit(EachItem(P["cw"]), passages.ngrams, dense, targets, max_keys=8000)
+    by_words = LinearModel.fit(EachItem(), passages.ngrams, dense, targets, max_keys=8000)
+    if passages.features.encoder is None:
+        return by_words, None
     chances = detector.sigmoid(by_words.scores(passages.ngrams, dense))
+    chosen = (chances.max(axis=1) > detector.GATE) | (targets == 1).any(axis=1)
+    chosen[::SAMPLED] = True
+    rows = np.flatnonzero(chosen).tolist()
+    features = detector.encoded_features(passages, rows)
+    return by_words, LinearModel.fit(EachItem(), *features, targets[rows], max_keys=5000)
 
-    by_encoder = None
-    if passages.features.encoder:
-        chosen = (chances.max(axis=1) > detector.GATE) | (targets == 1).any(axis=1)
-        chosen[::SAMPLED] = True
-        rows = np.flatnonzero(chosen).tolist()
-        features = detector.encoded_features(passages, rows)
-        by_encoder = LinearModel.fit(EachItem(P["ce"]), *features, targets[rows], max_keys=5000)
 
-    classifiers = {}
-    mentioned = ((targets == 1) | (targets == 0) & (chances > NEAR_MISS)) & (
-        passages.words.lengths[:, None] > 0
-    )
+def _fit_claims(
+    passages: Passages, cases: Sequence[Case], by_words: LinearModel
+) -> Iterator[tuple[str, Classifier]]:
+    """A lexicon phrase in a passage that is not about its item teaches what does not count."""
+    labels = dict.fromkeys(passages.matches, OTHER)
+    for row, case in enumerate(cases):
+        for item, label in case.items.items():
+            labels.pop((row, ITEM_NAMES.index(item)), None)
+            if label and len(passages.word_tokens(row)):
+                labels[row, ITEM_NAMES.index(item)] = label
     for role in (PATIENT, CLINICIAN):
-        mentions = [
-            (row, item)
-            for row, item in np.argwhere(mentioned).tolist()
-            if statements[row].role == role
-        ]
-        labels = [statements[row].items.get(ITEM_NAMES[item], OTHER) for row, item in mentions]
-        _require_two(labels, f"the {role}'s passages")
+        mentions = sorted(place for place in labels if cases[place[0]].role == role)
+        said = [labels[place] for place in mentions]
+        _require_two(said, f"the {role}'s passages")
         features = detector.mention_features(by_words, passages, mentions)
-        classifiers[role] = _fit_classifier(
-            features, labels, strength=P["cm"], max_keys=8000, d=P["dm"]
-        )
+        yield role, Classifier.fit(*features, said, max_keys=6000)
 
-    replies = [case for case in cases if case.replies]
-    passages = _passages(nlp, lexicon, replies)
+
+def _fit_replies(passages: Passages, cases: Sequence[Case]) -> Iterator[tuple[str, Classifier]]:
     for frame in FRAMES:
-        rows = [row for row, case in enumerate(replies) if frame in case.replies]
-        labels = [replies[row].replies[frame] for row in rows]
+        rows = [row for row, case in enumerate(cases) if frame in case.replies]
+        labels = [cases[row].replies[frame] for row in rows]
         _require_two(labels, f"replies to '{frame}'")
         features = detector.reply_features(passages, rows)
-        classifiers[frame] = _fit_classifier(
-            features, labels, strength=P["cr"], max_keys=2500, d=P["dr"]
-        )
+        yield frame, Classifier.fit(*features, labels, max_keys=3000)
+
+
+def fit_detector(nlp: Language, lexicon: PhraseLexicon, cases: Sequence[Case]) -> Detector:
+    statements = [case for case in cases if not case.replies]
+    replies = [case for case in cases if case.replies]
+    passages = _passages(nlp, lexicon, statements)
+    by_words, by_encoder = _fit_relevance(passages, _relevance_targets(statements))
+    classifiers = dict(_fit_claims(passages, statements, by_words))
+    classifiers.update(_fit_replies(_passages(nlp, lexicon, replies), replies))
     return Detector(by_words, by_encoder, classifiers)
 
 

@@ -1,6 +1,7 @@
 """One spelling for each word, so that speech, typing and writing look alike."""
 
 import struct
+from difflib import get_close_matches
 from functools import lru_cache
 
 import numpy as np
@@ -22,7 +23,11 @@ _FULL_FORMS = {
     "your": "ur",
     "okay": "ok",
     "because": "cause 'cause cos cuz coz",
-    "about": "bout",
+    "about": "bout abt",
+    "really": "rly realy",
+    "very": "v",
+    "night": "nite",
+    "hours": "hrs",
     "yes": "yeah yep yup yea",
     "no": "nope nah",
 }
@@ -32,12 +37,26 @@ _HESITATIONS = frozenset(["um", "uh", "umm", "uhm", "er", "erm", "ah"])
 _PADDING = "a an the to really very so just quite even ever bit pretty actually kinda too that"
 _IGNORED = frozenset(_PADDING.split())
 _SENTENCE_ENDS = frozenset(".?!;")
+_OFTEN_MISSPELT = """tired tiredness exhausted fatigue fatigued lethargic energy depressed depression
+hopeless miserable crying sleep sleeping asleep insomnia appetite hungry eating worthless useless
+failure guilty burden concentrate concentrating concentration focus focusing distracted restless
+fidgety agitated suicide suicidal myself overdose interest interested enjoy anything anymore
+friend thoughts"""
+_CORRECTIONS = _OFTEN_MISSPELT.split()
 
 FORM = np.dtype([("word", "<u8"), ("stem", "<u8"), ("is_word", "?"), ("in_phrases", "?")])
 
 
 def spelling(token: str) -> str:
     return _SPELLINGS.get(token, token)
+
+
+@lru_cache(maxsize=10_000)
+def corrected(unknown: str) -> str:
+    """For a word that has no vector, which may be a slip such as "tierd"."""
+    alike = [w for w in _CORRECTIONS if w[0] == unknown[0] and abs(len(w) - len(unknown)) <= 1]
+    found = get_close_matches(unknown, alike, 1, 0.8) if alike and len(unknown) > 4 else []
+    return found[0] if found else unknown
 
 
 def stem(word: str) -> str:
