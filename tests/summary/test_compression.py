@@ -42,6 +42,7 @@ def test_fillers_go(said, kept):
         "I take co-codamol and vitamin a a day.",
         "It is type I, I take insulin.",
         "Do you know your dose?",
+        "Have you had any?",
         "I kind of want to stop.",
         "It is not just the pain.",
         "Now I take 1,000 mg, 5 - 10 days a month.",

@@ -73,6 +73,10 @@ def test_a_sentence_goes_on_after_a_backchannel(read):
     ) == ['D: "There is no pain but some swelling on the right."']
 
 
+def test_a_title_ends_no_sentence(read):
+    assert read("D: we will refer you to dr . flores .") == ['D: "We will refer you to dr flores."']
+
+
 def test_a_question_that_was_talked_over_gets_no_later_answer(read):
     lines = read(
         Turn("D", "Get some Dioralyte. It is a drink.", 0, 17),

@@ -111,7 +111,8 @@ def _padding_length(words: list[str], keys: list[str], index: int) -> int:
             continue
         following = keys[end] if end < len(keys) and words[end - 1][-1] != "," else "$"
         if (
-            following in rule.get("before", (following,))
+            # "Have you had any?" is not "Any?".
+            ("before" not in rule or (following in rule["before"] and end + 1 < len(keys)))
             and following not in rule.get("not_before", ())
             and (previous not in rule.get("not_after", ()) or words[index - 1][-1] == ",")
         ):

@@ -23,11 +23,13 @@ OTHER_SECTION = "Context"
 SCALE = 20
 # What the clinician volunteers says less of how the patient is.
 CLINICIAN_SHARE = 0.4
-# So evidence comes before all else.
+FOLLOW_UP_SHARE, SHORT_LINE = 0.7, 10
+# Evidence comes before all else.
 FINDING_WEIGHTS = {"present": 12.0, "unclear": 6.0, "denied": 3.0}
 # The paper takes one path from each slice. Here a slice is a fact, so the lines spread out.
 SLICE_WEIGHT = 0.05
 WORD_PRICE = 0.012
+STEMS = (*WIDER_STEMS, "therap", "depress")
 
 
 def semantic_scores(doc: Doc) -> dict[str, float]:
@@ -40,23 +42,20 @@ def semantic_scores(doc: Doc) -> dict[str, float]:
 def pruned_statements(doc: Doc, statements: Sequence[Statement]) -> list[Statement]:
     """The exchanges that pruning kept, and any other that holds evidence."""
     turns = set(doc._.pruned)
-    kept = {s.exchange for s in statements if s.turn in turns or s.findings}
+    kept = {
+        statement.exchange
+        for statement in statements
+        if statement.findings
+        or any(quote.clause.turn in turns for quote in statement.asked + statement.said)
+    }
     return [statement for statement in statements if statement.exchange in kept]
 
 
 def appraise_interview(
     doc: Doc, statements: Sequence[Statement], table: WordTable, salience: np.ndarray
 ) -> Appraisal:
-    """A statement is worth I * Q / |W|, as a path is in the paper, by salience and relevance."""
     exchanges = np.array([statement.exchange for statement in statements])
-    informativeness = table.row_sums(importance(table, exchanges) * table.content)
-    scores = semantic_scores(doc)
-    quality = np.array([linguistic_quality(statement.keys, scores) for statement in statements])
-    roles = get_column(doc, "role")
-    is_advice = [roles[s.turn] == CLINICIAN and not s.asked for s in statements]
-    relevance = [_relevance(statement.keys, scores) for statement in statements]
-    values = SCALE * informativeness * quality / table.lengths * np.sqrt(salience.clip(0, 1))
-    values *= np.where(is_advice, CLINICIAN_SHARE, 1) * relevance
+    values = _path_values(doc, statements, table, exchanges) * np.sqrt(salience.clip(0, 1))
     findings = holders_of_findings(statements)
     facts: Facts = {
         (item, status): (FINDING_WEIGHTS["present" if item == SUICIDE else status], holders)
@@ -76,10 +75,30 @@ def appraise_interview(
     return Appraisal(values, sections, order, WORD_PRICE, facts, line_words=0, lines=lines)
 
 
+def _path_values(
+    doc: Doc, statements: Sequence[Statement], table: WordTable, exchanges: np.ndarray
+) -> np.ndarray:
+    """I * Q / |W|, as for a path in the paper, weighed by relevance to mental health."""
+    informativeness = table.row_sums(importance(table, exchanges) * table.content)
+    scores = semantic_scores(doc)
+    quality = np.array([linguistic_quality(statement.keys, scores) for statement in statements])
+    roles = get_column(doc, "role")
+    is_advice = [roles[s.turn] == CLINICIAN and not s.asked for s in statements]
+    relevance = np.array([_relevance(statement.keys, scores) for statement in statements])
+    # "How long ago was that?" is about what was asked before it.
+    follows_up = np.array([bool(statement.asked) for statement in statements])[1:]
+    relevance[1:] = np.maximum(relevance[1:], FOLLOW_UP_SHARE * follows_up * relevance[:-1])
+    # Dividing by |W| favours fragments.
+    is_whole = [not statement.said[-1].breaks_off for statement in statements]
+    relevance *= np.minimum(table.lengths / SHORT_LINE, 1) * is_whole
+    values = SCALE * informativeness * quality / table.lengths
+    return values * np.where(is_advice, CLINICIAN_SHARE, 1) * relevance
+
+
 def _relevance(keys: list[str], scores: dict[str, float]) -> float:
     """Pruning keeps much for context. This is near 1 only for talk of mental health."""
-    if any(key.startswith(WIDER_STEMS) for key in keys):
-        return 1
+    if any(key.startswith(STEMS) for key in keys):
+        return 1.0
     return max((scores.get(key, 0) for key in keys if is_content(key)), default=0) ** 2
 
 

@@ -131,7 +131,7 @@ def _prompt_length(floor: list[Statement], reply: list[str]) -> int:
 
     Of several questions in a row, nobody can tell which was answered, so all are quoted.
     """
-    first = next((key for key in reply if key not in BACKCHANNELS), None)
+    said = [key for key in reply if key not in BACKCHANNELS]
     count = aside = 0
     for statement in reversed(floor):
         if statement.is_question:
@@ -140,9 +140,11 @@ def _prompt_length(floor: list[Statement], reply: list[str]) -> int:
             break
         else:
             aside += 1
-    if count and (not aside or first or {"yes", "yeah", "yep"}.intersection(reply)):
+    if count and (not aside or said or {"yes", "yeah", "yep"}.intersection(reply)):
         return count
-    return int(first in CLASSES["objections"] and not floor[-1].asked)
+    is_polite = said[:2] in (["no", "problem"], ["no", "worries"])
+    objects = not CLASSES["objections"].isdisjoint(said[:1]) and not is_polite
+    return int(objects and not floor[-1].asked)
 
 
 def _is_short_answer(statement: Statement) -> bool:
@@ -181,6 +183,8 @@ def _corrects(quote: Quote) -> bool:
 
 def _is_unfinished(quote: Quote) -> bool:
     ending = quote.clause.words[-1]
+    if quote.keys[-1] in CLASSES["titles"] and ending[-1] == "." and ending != "MS.":
+        return True
     if ending[-1] in "?!" or (ending[-1] == "." and ending[-2:] != ".."):
         return False
     if ending[-1] == "-" or quote.keys[-1] in CLASSES["dangling"]:

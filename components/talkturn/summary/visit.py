@@ -21,12 +21,12 @@ SHORT_CHAT = 14
 DISCOUNT = 0.6
 # What one mention is worth, in mean words.
 DRUG_WEIGHT = 4.0
-FINDING_WEIGHTS = {"present": 8.0, "unclear": 4.0, "denied": 2.0}
+FINDING_WEIGHTS = {"present": 14.0, "unclear": 5.0, "denied": 2.0}
 SUICIDE_WEIGHT = 40.0
 # Classes of words.toml that a clinician looks for in every history.
 HISTORY_WEIGHTS = {"allergy": 12.0, "smoking": 5.0, "alcohol": 5.0}
 # A turn's topic speaks for one of the bundled sections.
-TOPIC_VOTE = 0.4
+TOPIC_VOTE = 0.5
 PLAN = "Assessment and plan"
 HABITS = ("Alcohol", "Cigarette", "Diet", "Exercise", "OtherAddictions", "RiskyBehavior", "Weight")
 TOPIC_SECTIONS = {
@@ -58,8 +58,12 @@ def appraise_visit(
     )
     obscure = list(map(_is_obscure, statements, [None, *statements]))
     values = salience * table.lengths * np.where(obscure, DISCOUNT, 1)
+    drugs, roles = _drug_facts(doc, statements), get_column(doc, "role")
+    for index in {index for _, holders in drugs.values() for index in holders}:
+        if roles[statements[index].turn] != CLINICIAN:
+            topics[index] = "Medication"
     chosen = _sections(statements, topics, section_scores, sections)
-    facts = _drug_facts(doc, statements) | _history_facts(doc, statements, table)
+    facts = drugs | _history_facts(roles, statements, table)
     findings = holders_of_findings(statements)
     for (item, status), holders in findings.items():
         facts[item, status] = (
@@ -97,7 +101,7 @@ def _sections(
     votes = scores.copy()
     votes[1:] += together * scores[:-1]
     votes[:-1] += together * scores[1:]
-    if PLAN in sections and len(statements) >= 20:
+    if PLAN in sections and len(statements) >= 10:
         # Notes repeat the opening of a visit in their assessment.
         votes[: len(statements) // 5, sections.index(PLAN)] = -np.inf
     for index, topic in enumerate(topics):
@@ -124,9 +128,8 @@ def _drug_facts(doc: Doc, statements: Sequence[Statement]) -> Facts:
     return facts
 
 
-def _history_facts(doc: Doc, statements: Sequence[Statement], table: WordTable) -> Facts:
+def _history_facts(roles: list[str], statements: Sequence[Statement], table: WordTable) -> Facts:
     """Having an allergy or a habit, and having none, are different facts."""
-    roles = get_column(doc, "role")
     denies = table.row_any(CLASSES["negations"])
     facts: Facts = {}
     for name, weight in HISTORY_WEIGHTS.items():
