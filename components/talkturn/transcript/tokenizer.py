@@ -15,6 +15,7 @@ from talkturn.transcript.columns import has_turns, set_column, start_columns
 from talkturn.transcript.roles import role_of
 from talkturn.transcript.turns import Conversation
 from talkturn.transcript.typed import PlacedTurn, find_turns, write_turns
+from talkturn.transcript.word_tokenizer import WordTokenizer
 
 
 class TranscriptTokenizer:
@@ -22,7 +23,7 @@ class TranscriptTokenizer:
 
     def __init__(self, nlp: Language) -> None:
         self.vocab = nlp.vocab
-        self.words = spacy.registry.tokenizers.get("spacy.Tokenizer.v1")()(nlp)
+        self.words = WordTokenizer(nlp)
 
     def __call__(self, text: str) -> Doc:
         return _build_doc(self.words, text, find_turns(text))
