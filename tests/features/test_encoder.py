@@ -41,3 +41,9 @@ def test_a_failed_download_names_the_ways_out(monkeypatch):
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", fail)
     with pytest.raises(talkturn.TalkturnError, match=r"--pipeline sm.*TALKTURN_ENCODER"):
         Encoder("not/cached").encode(TEXTS)
+
+
+def test_the_cached_files_are_those_that_the_hubs_client_finds(monkeypatch):
+    monkeypatch.delenv("TALKTURN_ENCODER", raising=False)
+    found = [str(path) for path in find_encoder_files(MINILM)]
+    assert found == [huggingface_hub.try_to_load_from_cache(MINILM, name) for name in FILES]

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from thinc.api import NumpyOps
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _OPENING, _CLOSING = np.uint64(0x51ED270B7A1C3F45), np.uint64(0x2545F4914F6CDD1D)
 _HALF = np.uint64(32)
+_OPS: Any = NumpyOps()
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +33,8 @@ class Bags:
         return np.bincount(self.rows, minlength=self.count)
 
     def where(self, keep: np.ndarray) -> "Bags":
-        return Bags(self.keys[keep], self.rows[keep], self.count)
+        kept = keep.nonzero()[0]
+        return Bags(self.keys[kept], self.rows[kept], self.count)
 
     def take(self, rows: np.ndarray) -> "Bags":
         """Only the rows where the mask `rows` is true, numbered anew."""
@@ -40,11 +43,11 @@ class Bags:
 
     def sum(self, values: np.ndarray) -> np.ndarray:
         """Add up, for each row, the lines of `values`, which has a line for each key."""
-        sums = np.zeros((self.count, values.shape[1]), dtype=np.float32)
-        filled, starts = np.unique(self.rows, return_index=True)
-        if len(filled) and values.shape[1]:
-            sums[filled] = np.add.reduceat(values.astype(np.float32, copy=False), starts)
-        return sums
+        if not values.size:
+            return np.zeros((self.count, values.shape[1]), dtype=np.float32)
+        # Thinc's loop is up to 15 times as fast as np.add.reduceat.
+        lines = np.require(values, np.float32, ["C", "W"])
+        return _OPS.reduce_sum(lines, self.lengths.astype(np.int32))
 
 
 def token_ranges(firsts: Sequence[int], ends: Sequence[int]) -> Bags:
@@ -62,14 +65,22 @@ def combine(first: np.ndarray | np.uint64, second: np.ndarray | np.uint64) -> np
     return (np.asarray(first).reshape(-1) * _MIX) ^ second
 
 
+def _run_ends(values: np.ndarray) -> np.ndarray:
+    """Whether each value is the last of a run of equal ones."""
+    ends = np.ones(len(values), dtype=bool)
+    np.not_equal(values[:-1], values[1:], out=ends[:-1])
+    return ends
+
+
 def hash_ngrams(words: Bags) -> Bags:
     """Each row's distinct words, word pairs, and opening and closing words, as 32-bit keys."""
     keys, rows = words.keys, words.rows
-    opens = np.diff(rows, prepend=-1) != 0
-    closes = np.diff(rows, append=words.count) != 0
-    pairs = combine(np.where(opens, _OPENING, np.roll(keys, 1)), keys)
+    closes = _run_ends(rows).nonzero()[0]
+    before = np.concatenate([[_OPENING], keys])
+    before[closes + 1] = _OPENING
+    pairs = combine(before[:-1], keys)
     grams = np.concatenate([keys, pairs, combine(keys[closes], _CLOSING)]) * _MIX >> _HALF
     gram_rows = np.concatenate([rows, rows, rows[closes]]).astype(np.uint64)
     packed = np.sort(gram_rows << _HALF | grams)
-    packed = packed[np.append(True, packed[1:] != packed[:-1])[: len(packed)]]
+    packed = packed[_run_ends(packed)]
     return Bags(packed.astype(np.uint32), (packed >> _HALF).astype(np.int64), words.count)

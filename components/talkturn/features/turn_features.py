@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 from spacy.lang.en.stop_words import STOP_WORDS
@@ -40,8 +41,8 @@ class TurnFeatures:
         self._is_word, self._is_number = tokens[:, 1] == 0, tokens[:, 2] == 1
         # Look-ups are made once for each distinct word, or type.
         types, self.token_types = np.unique(tokens[:, 0], return_inverse=True)
-        self.types = np.array([CURLY.get(key, key) for key in types.tolist()], dtype=np.uint64)
-        self._type_keys = types
+        self._type_keys = keys = types.tolist()
+        self.types = np.fromiter(map(CURLY.get, keys, keys), np.uint64, len(keys))
         self.tokens = self.tokens_in(get_column(doc, "first_token"), get_column(doc, "end_token"))
 
     def __len__(self) -> int:
@@ -58,33 +59,33 @@ class TurnFeatures:
         words[self._is_number[tokens.keys]] = NUMBER
         if mask_names:
             names = {name for speaker in self._speakers for name in personal_names(speaker)}
-            keys = np.array([hash_string(name) for name in names - STOP_WORDS], dtype=np.uint64)
-            words[np.isin(words, keys)] = NAME
+            if keys := [hash_string(name) for name in names - STOP_WORDS]:
+                words[np.isin(words, np.array(keys, dtype=np.uint64))] = NAME
         return Bags(words, tokens.rows, tokens.count)
 
     def vectors_of(self, tokens: Bags) -> np.ndarray:
         """The sum of the words' static vectors, at unit length."""
-        return unit_length(tokens.sum(self.type_vectors[self.token_types[tokens.keys]]))
+        return unit_length(tokens.sum(self.type_vectors.take(self.token_types[tokens.keys], 0)))
 
     def categories_of(self, tokens: Bags) -> np.ndarray:
         """How many words fall in each of the lexicon's categories."""
-        return tokens.sum(self._type_categories[self.token_types[tokens.keys]])
+        return tokens.sum(self._type_categories.take(self.token_types[tokens.keys], 0))
 
     @cached_property
     def type_texts(self) -> list[str]:
-        return [self.vocab.strings[key].replace("’", "'") for key in self._type_keys.tolist()]
+        return [self.vocab.strings[key].replace("’", "'") for key in self._type_keys]
 
     @cached_property
     def type_vectors(self) -> np.ndarray:
         table = self.vocab.vectors
         found = np.zeros((len(self.types), table.shape[1]), dtype=np.float32)
-        rows = np.array([table.key2row.get(key, -1) for key in self.types.tolist()], dtype=int)
-        found[rows >= 0] = table.data[rows[rows >= 0]]
+        rows = np.fromiter(map(table.key2row.get, self.types.tolist(), repeat(-1)), int)
+        found[rows >= 0] = table.data.take(rows[rows >= 0], 0)
         return found
 
     @cached_property
     def _type_categories(self) -> np.ndarray:
-        return self.lexicon.membership(self.type_texts)
+        return self.lexicon.membership(self.type_texts).astype(np.float32)
 
     @cached_property
     def ngrams(self) -> Bags:
