@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice, pairwise
 
 from talkturn.medications.rules import pattern, word_set
 from talkturn.medications.spans import BRAND, CLASS, INGREDIENT, PRODUCT, Drug
@@ -40,14 +41,21 @@ class NameMatcher:
     def _speller(self) -> Speller:
         return Speller(self.vocabulary.spellings)
 
+    @cached_property
+    def _openings(self) -> set[tuple[str, ...]]:
+        """The first two words of each name that has several."""
+        return {tuple(key.split(" ", 2)[:2]) for key in self.vocabulary.names if " " in key}
+
     def find(self, folded: str, *, classes: bool = False) -> list[Drug]:
         words = split_words(folded)
-        if self._plain.issuperset(words):
+        opened = self._openings.intersection(pairwise(words))
+        if not opened and self._plain.issuperset(words):
             return []
-        candidates = list(self._candidates(words))
+        candidates = list(self._candidates(words, {pair[0] for pair in opened}))
         if not candidates:
             return []
-        places = [word.span() for word in WORD.finditer(folded)]
+        needed = 1 + max(last for _, last, _ in candidates)
+        places = [word.span() for word in islice(WORD.finditer(folded), needed)]
         drugs: list[Drug] = []
         taken = 0
         for first, last, entry in candidates:
@@ -65,13 +73,14 @@ class NameMatcher:
                 drugs.append(drug)
         return self._join_combinations(folded, drugs)
 
-    def _candidates(self, words: list[str]) -> Iterator[tuple[int, int, Entry]]:
+    def _candidates(self, words: list[str], openers: set[str]) -> Iterator[tuple[int, int, Entry]]:
         """The first and last word of each possible name; at one place, the longest comes first."""
-        names, openers = self.vocabulary.names, self.vocabulary.openers
+        names = self.vocabulary.names
         if len(self._plain) + len(self._entries) > CACHED_WORDS:
             self._plain, self._entries = set(), {}
         plain = self._plain
-        for first in [index for index, word in enumerate(words) if word not in plain]:
+        suspects = set(words) - plain | openers
+        for first in [index for index, word in enumerate(words) if word in suspects]:
             word = words[first]
             if word in openers:
                 for end in range(min(first + MAX_NAME_WORDS, len(words)), first + 1, -1):
@@ -87,7 +96,7 @@ class NameMatcher:
                     yield first - 1, first, whole
             if entry:
                 yield first, first, entry
-            elif word not in openers:
+            else:
                 plain.add(word)
                 del self._entries[word]
 

@@ -46,8 +46,6 @@ class Vocabulary:
 
     def __init__(self) -> None:
         self.names: dict[str, str] = {}
-        # The first word of each name of several words.
-        self.openers: set[str] = set()
         # The names that a misspelling can stand for, the most common first.
         self.spellings: list[str] = []
         # Words that are never taken for a misspelling.
@@ -64,14 +62,11 @@ class Vocabulary:
     def add(self, key: str, entry: Entry) -> None:
         """The first entry for a name stands."""
         self.names.setdefault(key, "\t".join(entry))
-        if " " in key:
-            self.openers.add(key.partition(" ")[0])
 
     def get_state(self) -> dict[str, Any]:
         lists = {
             "keys": self.names,
             "entries": self.names.values(),
-            "openers": sorted(self.openers),
             "spellings": self.spellings,
             "ordinary": sorted(self.ordinary),
         }
@@ -86,7 +81,6 @@ class Vocabulary:
 
         vocabulary = cls()
         vocabulary.names = dict(zip(unpack("keys"), unpack("entries"), strict=True))
-        vocabulary.openers = set(unpack("openers"))
         vocabulary.spellings = unpack("spellings")
         vocabulary.ordinary = set(unpack("ordinary"))
         vocabulary.rxcuis = dict(state["rxcuis"])
