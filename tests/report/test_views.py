@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from spacy.tokens import DocBin
 
 import talkturn
+from talkturn.report.findings import medications
 from talkturn.report.frames import to_frames
 from talkturn.report.highlights import Mark, highlight
 from talkturn.report.notebook import show_docs_in_notebook
@@ -45,11 +46,13 @@ def test_frames(make_visit):
     pytest.importorskip("pandas")
     doc = make_visit()
     set_column(doc, "columns", [{"site": "north", "Code": "Q"}] * 6)
+    doc._.intent = {"intent": "refill"}
     frames = to_frames([doc, talkturn.blank()("Doctor: Hello.")])
     conversations, turns = frames["conversations"], frames["turns"]
     assert conversations["conversation_id"].tolist() == ["visit", "1"]
     assert conversations.loc[0, ["turns", "seconds", "phq9_sleep"]].tolist() == [6, 60, "present"]
     assert conversations.loc[1, ["seconds", "medication_mentions", "phq9_sleep"]].isna().all()
+    assert conversations.loc[0, "intent"] == "refill"
     assert turns.loc[0, ["code", "input_Code", "site"]].tolist() == ["question", "Q", "north"]
     assert frames["medications"].loc[0, ["turn", "ingredient"]].tolist() == [1, "sertraline"]
     assert frames["phq9_evidence"].loc[0, "question"] == "How are you sleeping?"
@@ -63,6 +66,15 @@ def test_the_terminal_view(make_visit):
     text = " ".join(" ".join(lines).split())
     assert "Patient: I want to stop drinking. [change]" in text
     assert "taking sertraline (Zoloft) 50 mg, daily (turn 1)" in text
+
+
+def test_a_dosage_says_nothing_twice(make_visit):
+    record = to_record(make_visit())
+    record["turns"][1]["medications"][0] |= {
+        "frequency": "daily as needed",
+        "necessity": "as needed",
+    }
+    assert medications(record)[0].dosage == "50 mg, daily as needed"
 
 
 def test_text_cannot_steer_the_terminal(make_visit):

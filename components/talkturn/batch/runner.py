@@ -58,10 +58,7 @@ def run_batch(
     folder: "ResultFolder | None" = None,
 ) -> Generator[Task, None, None]:
     """Finished tasks, in input order. The caller publishes `folder` once it has seen them all."""
-    tasks: Iterable[Task] = (
-        Task(item.source, failure=item) if isinstance(item, InputError) else Task(item.source, item)
-        for item in conversations
-    )
+    tasks: Iterable[Task] = map(_make_task, conversations)
     if folder:
         tasks = _with_known_results(tasks, analyzer, folder)
     worker = Worker(analyzer, folder.drafts.render if folder else None)
@@ -71,6 +68,13 @@ def run_batch(
                 folder.journal.add(task.key, task.result)
             folder.drafts.add(task.key, task.result, task.rendered)
         yield task
+
+
+def _make_task(item: Conversation | InputError) -> Task:
+    if isinstance(item, Conversation):
+        return Task(item.source, item)
+    # A copy, because the error's traceback would keep the whole file in memory.
+    return Task(item.source, failure=InputError(item.source, item.cause, item.line))
 
 
 def _with_known_results(

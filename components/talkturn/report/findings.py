@@ -30,10 +30,14 @@ class Score(NamedTuple):
     grade: str | None
 
 
-def size(record: Record) -> str:
+def facts(record: Record) -> str:
     turns, seconds = record["turns"], duration(record)
     parts = [counted(len(turns), "turn"), counted(sum(map(word_count, turns)), "word")]
-    return " · ".join(parts if seconds is None else [*parts, clock(seconds)])
+    if seconds is not None:
+        parts.append(clock(seconds))
+    if record["intent"]:
+        parts.append(f"intent: {record['intent']['intent']}")
+    return " · ".join(parts)
 
 
 def speakers(record: Record) -> list[str]:

@@ -36,6 +36,7 @@ def conversation_rows(record: Record) -> Iterator[Row]:
         "speakers": len({turn["speaker"] for turn in turns} - {None}) or None,
         "roles_inferred": any(turn["role_inferred"] for turn in turns),
         "main_topic": main_topic(record),
+        "intent": record["intent"] and record["intent"]["intent"],
         "medication_mentions": sum(map(len, found)) if found else None,
         **{f"phq9_{item}": finding["status"] for item, finding in (record["phq9"] or {}).items()},
         **fidelity_row(record["mi"]),

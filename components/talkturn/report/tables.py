@@ -64,6 +64,7 @@ CONVERSATIONS = _table(
     Column("speakers", int, "Named speakers"),
     Column("roles_inferred", bool, "Whether any role was inferred from speech"),
     Column("main_topic", str, "The topic with the most words"),
+    Column("intent", str, "What it asks for, if the pipeline routes messages"),
     Column("medication_mentions", int, "Rows in the medications table"),
     *(
         Column(f"phq9_{item}", str, f"{name}: present, denied, unclear or not_found")

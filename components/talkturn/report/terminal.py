@@ -28,7 +28,7 @@ class TerminalView:
             "Motivational interviewing": self.mi(record),
         }
         lines = [
-            self.line(f"{record['id']} · {findings.size(record)}", style=BOLD),
+            self.line(f"{record['id']} · {findings.facts(record)}", style=BOLD),
             self.line(", ".join(findings.speakers(record)), style=DIM),
             *self.alert(record),
         ]
