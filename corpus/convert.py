@@ -1,7 +1,7 @@
 """Join the corpora with their labels, and write a .spacy file for each split.
 
 `train`, `dev` and `test` hold whole public conversations. `extra` holds what may train but never
-scores: MTS-Dialog excerpts and model-written dialogues.
+scores: MTS-Dialog excerpts, model-labelled MI codes and model-written dialogues.
 """
 
 import argparse
@@ -17,7 +17,7 @@ from spacy.tokens import DocBin
 
 import talkturn
 from corpus import sources
-from corpus.dialogue_format import written_dialogues
+from corpus.dialogue_format import CODES, written_dialogues
 from talkturn.learning.examples import Labels, make_reference
 from talkturn.transcript import Conversation
 
@@ -27,6 +27,10 @@ SUBCODE_COLUMNS = {
     "reflection": "reflection_subtype",
     "therapist_input": "therapist_input_subtype",
 }
+
+
+def read_labels(name: str) -> dict[str, Any]:
+    return {entry["id"]: entry for entry in srsly.read_jsonl(LABELS / f"{name}.jsonl")}
 
 
 def turn_topics(entry: dict[str, Any], conversation: Conversation) -> list[str]:
@@ -56,9 +60,8 @@ def annomi_codes(assets: Path) -> dict[str, Labels]:
 
 def labelled(assets: Path) -> Iterator[tuple[str, Conversation, Labels, str]]:
     """Each labelled conversation, with its split and its group."""
-    files = [path for name in ("conversations", "mts-dialog") for path in LABELS.glob(f"{name}.*")]
-    topics = {entry["id"]: entry for path in files for entry in srsly.read_jsonl(path)}
-    codes = annomi_codes(assets)
+    topics = read_labels("conversations") | read_labels("mts-dialog")
+    codes, model_codes = annomi_codes(assets), read_labels("mi-codes")
     corpora = (sources.annomi, sources.aci_bench, sources.primock57, sources.mts_dialog)
     for record in chain.from_iterable(corpus(assets) for corpus in corpora):
         conversation = record.conversation
@@ -66,6 +69,10 @@ def labelled(assets: Path) -> Iterator[tuple[str, Conversation, Labels, str]]:
             labels = {"topic": turn_topics(topics[conversation.id], conversation)}
             split = "extra" if conversation.id.startswith("mts-dialog") else record.split
             yield split, conversation, {**labels, **codes.get(conversation.id, {})}, record.group
+        if conversation.id in model_codes:
+            pairs = [CODES[short] for short in model_codes[conversation.id]["codes"].split()]
+            columns = dict(zip(("code", "subcode"), zip(*pairs, strict=True), strict=True))
+            yield "extra", conversation, columns, record.group
     for conversation, written_labels in written_dialogues():
         yield "extra", conversation, written_labels, conversation.id
 

@@ -10,7 +10,7 @@ from talkturn.transcript import Conversation, Turn
 FOLDER = Path(__file__).parent / "dialogues"
 SPEAKERS = {"D": "Doctor", "P": "Patient"}
 CODES = {
-    None: (None, None),
+    "-": (None, None),
     "qo": ("question", "open"),
     "qc": ("question", "closed"),
     "rs": ("reflection", "simple"),
@@ -41,7 +41,7 @@ def _parse(name: str, lines: list[str]) -> tuple[Conversation, Labels]:
             topic = line[1:]
         elif match := TURN.fullmatch(line):
             turns.append(Turn(SPEAKERS[match[1]], match[3]))
-            rows.append((topic, *CODES[match[2]]))
+            rows.append((topic, *CODES[match[2] or "-"]))
         else:
             raise ValueError(f"{name}: a line is neither a topic nor a turn: {line}")
     columns = zip(*rows, strict=True)

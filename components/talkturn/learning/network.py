@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 import spacy
-from thinc.api import Adam, Linear, Model, Relu, chain, fix_random_seed, with_array
+from thinc.api import Adam, Linear, Model, NumpyOps, Relu, chain, fix_random_seed, with_array
 from thinc.types import Ragged
 
 from talkturn.learning.gated_context import gated_context
@@ -90,6 +90,8 @@ class ContextNetwork:
         fix_random_seed(seed)
         random = np.random.default_rng(seed)
         network = build_network(pieces[0][0].shape[1], self.width, label_count)
+        for layer in network.walk():
+            layer.ops = NumpyOps(use_blis=False)  # NumPy multiplies batches several times faster.
         optimizer = Adam(LEARNING_RATE, L2=WEIGHT_DECAY, grad_clip=0.0)
         batches = list(self._batches(pieces, random))
         for step, batch in enumerate(batches):
