@@ -4,6 +4,7 @@ pytest.importorskip("networkx")
 pytest.importorskip("rouge_score")
 
 from corpus import summary_measures as measures
+from corpus.evaluate_summary import summaries
 from corpus.sources import Record
 from corpus.summary_notes import sections
 from corpus.summary_systems import (
@@ -50,3 +51,10 @@ def test_a_note_is_cut_at_its_headings():
         "Examination and results": "Clear lungs.",
         "Assessment and plan": "Rest.",
     }
+
+
+def test_every_system_is_compared_within_the_budget(sm, example):
+    rows = {name: rest for name, *rest in summaries(sm, sm(example("checkup")), "visit", 100)}
+    assert len(rows) == 6
+    assert all(0 < len(text.split()) <= 100 for text, _ in rows.values())
+    assert rows["talkturn"][1] == 0 < rows["KiAS as published"][1]
