@@ -40,16 +40,18 @@ def added_words(name: str, *, answers: bool) -> int:
 
 def write_line(runs: Sequence[Sequence[Statement]], name: str) -> str:
     """One exchange's statements. Something was left out between one run and the next."""
-    said = " …".join(_sentences([quote for s in run for quote in s.said]) for run in runs)
     asked = runs[0][0].asked
+    spoken = [[quote for statement in run for quote in statement.said] for run in runs]
+    said = " …".join(_sentences(quotes, may_ask=not asked) for quotes in spoken)
     line = f'{lead_in(name, answers=bool(asked))} "{said}"'
     if not asked:
         return line
     verb = "Asked" if any(quote.is_question for quote in asked) else "Told"
-    return f'{verb} "{_sentences(asked)}" {line}'
+    return f'{verb} "{_sentences(asked, may_ask=True)}" {line}'
 
 
-def _sentences(quotes: list[Quote]) -> str:
+def _sentences(quotes: list[Quote], *, may_ask: bool) -> str:
+    """An answer gets no question mark on a guess: "I do?" is not "I do"."""
     parts: list[str] = []
     for quote, after in zip(quotes, [*quotes[1:], None], strict=True):
         text = " ".join(quote.words).replace('"', "'")
@@ -58,16 +60,16 @@ def _sentences(quotes: list[Quote]) -> str:
         if after and after.continues:
             parts.append(text.rstrip("-—–.…"))
         else:
-            parts.append(_closed(text, quote))
+            parts.append(_closed(text, quote, may_ask))
     return DOUBLED_MARKS.sub(",", LOWER_I.sub("I", PAUSE.sub(r"\1", " ".join(parts))))
 
 
-def _closed(text: str, quote: Quote) -> str:
+def _closed(text: str, quote: Quote, may_ask: bool) -> str:
     if quote.breaks_off:
         return text.rstrip(".…,;:-—–") + "…"
     if text.rstrip("'”)")[-1:] in ".?!…":
         return text
-    return text.rstrip(",;:-—–") + ("?" if quote.is_question else ".")
+    return text.rstrip(",;:-—–") + ("?" if quote.is_question and may_ask else ".")
 
 
 def _capitalised(text: str) -> str:
