@@ -36,7 +36,7 @@ def read_all(
     No two conversations have the same id. `skip` names files and folders to leave out of a folder.
     """
     options = options or ReadOptions()
-    roles, unused = _roles_by_speaker(options.roles), {name.casefold() for name in options.roles}
+    roles, unused = roles_by_speaker(options.roles), {name.casefold() for name in options.roles}
     results = (
         _read_frame(source, options)
         if is_frame(source)
@@ -44,17 +44,22 @@ def read_all(
     )
     for result in results:
         if roles and isinstance(result, Conversation):
-            for turn in result.turns:
-                speaker = (turn.speaker or "").casefold()
-                turn.role = roles.get(speaker, turn.role)
-                unused.discard(speaker)
+            unused -= set_roles(result, roles)
         yield result
     for name in options.roles:
         if name.casefold() in unused:
             logger.warning("A role was set for '%s', but no speaker has that name.", name)
 
 
-def _roles_by_speaker(roles: Mapping[str, str]) -> dict[str, str]:
+def set_roles(conversation: Conversation, roles: Mapping[str, str]) -> set[str]:
+    """`roles` comes from `roles_by_speaker`. Returns the conversation's speakers, case-folded."""
+    speakers = [(turn.speaker or "").casefold() for turn in conversation.turns]
+    for turn, speaker in zip(conversation.turns, speakers, strict=True):
+        turn.role = roles.get(speaker, turn.role)
+    return set(speakers)
+
+
+def roles_by_speaker(roles: Mapping[str, str]) -> dict[str, str]:
     found = {}
     for speaker, role in roles.items():
         if (usual := role_of(role)) is None:

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, NamedTuple
 from unicodedata import normalize
@@ -29,6 +30,7 @@ class Row(NamedTuple):
     cells: dict[str, str]
 
 
+@lru_cache(maxsize=1024)
 def name_key(name: str) -> str:
     """`Start Time (s)`, `startTime` and `start_time` are one name."""
     return re.sub(r"\((s|secs?|seconds|[hms:]{4,})\)|[\W_]", "", normalize("NFKC", name).casefold())
