@@ -100,12 +100,14 @@ commands:
       - python -m corpus.evaluate_turns training/md/pipeline data metrics/turns-md
 
   - name: refit
-    help: Refit topics and codes on every split, for release. Never score these on the test split.
+    help: Refit topics, codes and the forecast on every split, for release. Never score these.
     script:
-      - python -m spacy train configs/turns.cfg -o training/sm/refit ${vars.common} --corpora.train.splits '["train","dev","test"]'
-      - python -m spacy train configs/turns.cfg -o training/md/refit ${vars.common} --corpora.train.splits '["train","dev","test"]' ${vars.md}
-      - python -m spacy assemble configs/pipeline.cfg training/sm/release --paths.trained training/sm --paths.turns training/sm/refit/model-last
-      - python -m spacy assemble configs/pipeline.cfg training/md/release --paths.trained training/md --paths.turns training/md/refit/model-last
+      - python -m spacy train configs/turns.cfg -o training/refit-sm/turns ${vars.common} --corpora.train.splits '["train","dev","test"]'
+      - python -m spacy train configs/turns.cfg -o training/refit-md/turns ${vars.common} ${vars.md} --corpora.train.splits '["train","dev","test"]'
+      - python -m spacy train configs/outcome.cfg -o training/refit-sm/outcome ${vars.common} --corpora.train.splits '["train","dev","test"]'
+      - python -m spacy train configs/outcome.cfg -o training/refit-md/outcome ${vars.common} ${vars.md} --corpora.train.splits '["train","dev","test"]'
+      - python -m spacy assemble configs/pipeline.cfg training/sm/release --paths.trained training/refit-sm --paths.phq9 training/sm/phq9
+      - python -m spacy assemble configs/pipeline.cfg training/md/release --paths.trained training/refit-md --paths.phq9 training/md/phq9
 
   - name: package
     help: Make the wheels en_talkturn_sm and en_talkturn_md in packages/.
@@ -117,3 +119,24 @@ commands:
     help: Replace the pipelines that ship inside the package with the released ones.
     script:
       - python -m corpus.bundle training ${vars.version}
+
+  - name: evaluate-rest
+    help: Score roles, the MI measures, PHQ-9 evidence, medications, intents and custom training.
+    script:
+      - python -m corpus.roles evaluate ${vars.assets} training/md/pipeline
+      - python -m corpus.evaluate_mi training/sm/pipeline ${vars.assets} data metrics/mi-sm.json
+      - python -m corpus.evaluate_mi training/md/pipeline ${vars.assets} data metrics/mi-md.json
+      - python -m corpus.evaluate_medications training/md/pipeline --assets ${vars.assets}
+      - python -m corpus.evaluate_intents ${vars.assets} training/md/pipeline --out metrics/intents-md.json
+      - python -m corpus.evaluate_codebooks ${vars.assets} training/md/pipeline
+
+  - name: compare-summaries
+    help: Set the summarizer beside the systems of Gaur et al., on their measures.
+    script:
+      - python -m corpus.evaluate_summary training/md/pipeline ${vars.assets}
+
+  - name: outcome-paper
+    help: The outcome paper's table and plot, on AnnoMI. It needs the papers extra.
+    script:
+      - python -m corpus.outcome_paper data metrics
+      - python -m corpus.outcome_paper data metrics/previous-outcome --previous-outcome

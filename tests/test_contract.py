@@ -13,10 +13,10 @@ from spacy.tokens import Doc, DocBin
 import talkturn
 from talkturn.transcript.extensions import DOC_VALUES
 
-# Stanza's component wraps an outside model, and has its own tests.
+# These two wrap outside models that come with extras, and have their own tests.
 FACTORIES = sorted(
     {point.name for point in entry_points(group="spacy_factories") if "talkturn" in point.name}
-    - {"talkturn_stanza"}
+    - {"talkturn_stanza", "talkturn_transformer"}
 )
 NAME = "Zyxwarden"
 TEXTS = [
@@ -62,15 +62,18 @@ def test_the_contract_covers_every_factory(nlp):
 
 def test_factories_need_no_import_and_bring_no_heavy_one():
     script = f"""
-import sys, spacy
-nlp = spacy.blank("en")
+import importlib.util, sys, spacy
+# Where it is installed, spacy-transformers imports heavy libraries as spaCy starts.
+if importlib.util.find_spec("spacy_transformers"):
+    import spacy_transformers
 before = set(sys.modules)
+nlp = spacy.blank("en")
 for name in {FACTORIES}:
     nlp.add_pipe(name)
 import talkturn
 talkturn.load("sm")({TEXTS[-1]!r})
-heavy = {{"sklearn", "pandas", "onnxruntime", "huggingface_hub"}}
-print(len(nlp.pipeline), *heavy & set(sys.modules))
+heavy = {{"sklearn", "pandas", "onnxruntime", "huggingface_hub", "torch", "ortools"}}
+print(len(nlp.pipeline), *heavy & set(sys.modules) - before)
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stdout.split() == [str(len(FACTORIES))], done.stderr
