@@ -1,0 +1,89 @@
+"""talkturn beside itself, on more input or more processes."""
+
+import subprocess
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+from benchmarks.bench import Bench, Row
+from benchmarks.inputs import count_words, one_long_conversation, with_new_words
+from talkturn.errors import import_extra
+
+# "Linear" and "flat", with room for noise.
+MOST_FOR_TEN_TIMES, MOST_GROWTH = 12, 1.1
+MOST_MEGABYTES = 1000
+IN_MEMORY_ZONES = """
+import sys, talkturn
+from spacy.util import minibatch
+from benchmarks.systems import read_talks
+nlp = talkturn.load("sm")
+texts = ("\\n".join(map(": ".join, talk)) for talk in read_talks(sys.argv[1]))
+for batch in minibatch(texts, 100):
+    with nlp.memory_zone():
+        for doc in nlp.pipe(batch):
+            print(len(doc))
+"""
+
+
+def linear(bench: Bench) -> Iterator[Row]:
+    """Turns differ in length, so the ratio is scaled to ten times the words."""
+    talks = bench.conversations
+    long = [[one_long_conversation(talks, turns)] for turns in (1_000, 10_000)]
+    sizes = {
+        "10,000 turns in one conversation": long,
+        "200 conversations": [talks[:20], talks[:200]],
+    }
+    for measure, (small, large) in sizes.items():
+        less, more = (bench.system("sm", bench.table("size", t))[0][0] for t in (small, large))
+        ratio = more / less * 10 * count_words(small) / count_words(large)
+        times = f"{more:.2f} s", f"a tenth as many: {less:.2f}"
+        yield Row(f"sm; Python; {measure}", *times, ratio, most=MOST_FOR_TEN_TIMES)
+
+
+def processes(bench: Bench) -> Iterator[Row]:
+    bench = replace(bench, clock="wall")
+    talks = 2 * bench.conversations  # sm remembers no text, so a second copy costs as much.
+    table = bench.table("twice", talks)
+    one, two = (bench.analyze("sm", table, "--jsonl", "--jobs", jobs) for jobs in "12")
+    if one.output != two.output:
+        raise SystemExit("--jobs 2 changed the results.")
+    times = {"--jobs 2": (one.seconds, two.seconds)}
+    times["n_process=2"] = (
+        bench.system("sm", table)[0][0],
+        bench.system("sm, n_process=2", table)[0][0],
+    )
+    for name, (alone, both) in times.items():
+        measure = f"sm; {name}; {len(talks)} conversations"
+        yield Row(measure, f"{both:.1f} s", f"one process: {alone:.1f}", alone / both, least=1.7)
+
+
+def memory(bench: Bench) -> Iterator[Row]:
+    count = bench.archive_size
+    table = bench.table("archive", with_new_words(bench.conversations, count))
+    commands = {
+        "sm; command line": bench.analyze_command("sm", table, "--jsonl"),
+        "md; command line": bench.analyze_command("md", table, "--jsonl"),
+        "sm; nlp.pipe in memory zones": [bench.base_python, "-c", IN_MEMORY_ZONES, str(table)],
+    }
+    with ThreadPoolExecutor() as pool:  # Nothing is timed here, so they may share the cores.
+        found = list(pool.map(lambda command: _peaks(command, count), commands.values()))
+    for name, (half, whole) in zip(commands, found, strict=True):
+        measure = f"{name}; {count:,} conversations of new words"
+        yield Row(
+            measure, f"{whole:.0f} MB", f"halfway: {half:.0f}", whole / half, most=MOST_GROWTH
+        )
+        if name.startswith("md"):
+            limit = f"the limit: {MOST_MEGABYTES}"
+            yield Row(measure, f"{whole:.0f} MB", limit, whole / MOST_MEGABYTES, most=1)
+
+
+def _peaks(command: list[str], count: int) -> tuple[float, float]:
+    """The most resident megabytes while it prints half of its lines, and all of them."""
+    psutil = import_extra("psutil", extra="benchmarks")
+    with subprocess.Popen([command[0], "-u", *command[1:]], stdout=subprocess.PIPE) as process:
+        watched = psutil.Process(process.pid)
+        sizes = [watched.memory_info().rss / 1e6 for _ in process.stdout or ()]
+    if process.returncode or len(sizes) != count:
+        sys.exit(f"This failed: {' '.join(command)}")
+    return max(sizes[: count // 2]), max(sizes)

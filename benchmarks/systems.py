@@ -1,0 +1,134 @@
+"""One system on one table, in a process of its own: python -m benchmarks.systems NAME TABLE
+
+It prints the seconds of the work alone, after loading and one short conversation. Each system
+imports only what it needs, so the whole process is also a fair time for its command line.
+"""
+
+import csv
+import json
+import resource
+import sys
+import time
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+# A conversation is its turns' speakers and texts. A system gives a result for each, or each turn.
+Talk = list[tuple[str, str]]
+System = Callable[[list[Talk]], Iterable[Any]]
+
+WARM_UP = [("Doctor", "Are you taking lisinipril 10 mg daily?"), ("Patient", "No, I feel tired.")]
+CORE = ("talkturn_featurizer", "talkturn_topic_tagger", "talkturn_smoother", "talkturn_mi_coder")
+
+
+def ours(pipeline: str, *, only: tuple[str, ...] = (), processes: int = 1) -> System:
+    import talkturn
+
+    nlp = talkturn.load(pipeline)
+    if only:
+        nlp.select_pipes(enable=only)
+
+    def run(talks: list[Talk]) -> Iterable[Any]:
+        turns = ([talkturn.Turn(*turn) for turn in talk] for talk in talks)
+        docs = (talkturn.make_doc(nlp, talkturn.Conversation("", each)) for each in turns)
+        return nlp.pipe(docs, n_process=min(processes, len(talks)))
+
+    return run
+
+
+def textcat() -> System:
+    """spaCy's default network, with seven labels. Its speed does not depend on its weights."""
+    import spacy
+
+    nlp = spacy.blank("en")
+    component: Any = nlp.add_pipe("textcat")
+    for label in range(7):
+        component.add_label(str(label))
+    nlp.initialize()
+    return lambda talks: nlp.pipe(_texts(talks))
+
+
+def sentence_transformers(*, tuned: bool) -> System:
+    """As it comes, it gets a conversation at a time, as talkturn does.
+
+    Tuned, it gets every turn at once, so that its batches need next to no padding.
+    """
+    from sentence_transformers import SentenceTransformer
+
+    model = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu")
+    if tuned:
+        return lambda talks: model.encode(_texts(talks), batch_size=16)
+    return lambda talks: (model.encode(_texts([talk])) for talk in talks)
+
+
+def bare_onnx() -> System:
+    """talkturn's int8 model with nothing else, on every turn at once, in batches of like length."""
+    import numpy as np
+    import onnxruntime
+    from tokenizers import Tokenizer
+
+    from talkturn.features.encoder import MAX_PIECES, thread_count
+    from talkturn.features.encoder_files import MINILM, find_encoder_files
+
+    model, vocabulary = find_encoder_files(MINILM)
+    tokenizer = Tokenizer.from_file(str(vocabulary))
+    tokenizer.enable_truncation(MAX_PIECES)
+    tokenizer.enable_padding()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = thread_count()
+    session = onnxruntime.InferenceSession(model, options)
+
+    def run(talks: list[Talk]) -> Iterable[Any]:
+        texts = sorted(_texts(talks), key=len)
+        for first in range(0, len(texts), 8):
+            batch = tokenizer.encode_batch(texts[first : first + 8])
+            ids = np.array([each.ids for each in batch])
+            mask = np.array([each.attention_mask for each in batch])
+            inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids}
+            yield (session.run(None, inputs)[0] * mask[:, :, None]).sum(axis=1)
+
+    return run
+
+
+SYSTEMS: dict[str, Callable[[], System]] = {
+    "sm": partial(ours, "sm"),
+    "md": partial(ours, "md"),
+    "sm, topics and codes": partial(ours, "sm", only=CORE),
+    "md, topics and codes": partial(ours, "md", only=CORE),
+    "sm, n_process=2": partial(ours, "sm", processes=2),
+    "textcat": textcat,
+    "sentence-transformers": partial(sentence_transformers, tuned=False),
+    "sentence-transformers, tuned": partial(sentence_transformers, tuned=True),
+    "bare int8 ONNX": bare_onnx,
+}
+
+
+def read_talks(table: str) -> Iterable[Talk]:
+    with open(table, encoding="utf-8", newline="") as file:
+        for _, rows in groupby(csv.DictReader(file), itemgetter("conversation_id")):
+            yield [(row["speaker"], row["text"]) for row in rows]
+
+
+def _texts(talks: list[Talk]) -> list[str]:
+    return [text for talk in talks for _, text in talk]
+
+
+def _cpu_time() -> float:
+    return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
+def main(name: str, *tables: str) -> None:
+    system = SYSTEMS[name]()
+    list(system([WARM_UP]))
+    for table in tables:
+        talks = list(read_talks(table))
+        wall, cpu = time.perf_counter(), _cpu_time()
+        for _ in system(talks):
+            pass
+        print(json.dumps({"wall": time.perf_counter() - wall, "cpu": _cpu_time() - cpu}))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
