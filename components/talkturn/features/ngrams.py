@@ -38,7 +38,7 @@ class Bags:
 
     def take(self, rows: np.ndarray) -> "Bags":
         """Only the rows where the mask `rows` is true, numbered anew."""
-        kept = rows[self.rows]
+        kept = rows[self.rows].nonzero()[0]
         return Bags(self.keys[kept], (rows.cumsum() - 1)[self.rows[kept]], int(rows.sum()))
 
     def sum(self, values: np.ndarray) -> np.ndarray:

@@ -1,6 +1,6 @@
 """The features of one conversation's turns. Each is computed when it is first asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 from itertools import repeat
 
@@ -35,6 +35,8 @@ class TurnFeatures:
 
     def __init__(self, doc: Doc, lexicon: Lexicon, encoder: Encoder | None) -> None:
         self.vocab, self.lexicon, self.encoder = doc.vocab, lexicon, encoder
+        # What components make of these features, and can share.
+        self.derived: dict[Hashable, np.ndarray] = {}
         self.texts: list[str] = get_column(doc, "text")
         self._speakers = set(get_column(doc, "speaker")) - {None}
         tokens = doc.to_array(["LOWER", "IS_SPACE", "LIKE_NUM"]).reshape(-1, 3)

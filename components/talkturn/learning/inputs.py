@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Protocol, Self
 
 import numpy as np
@@ -18,7 +17,7 @@ LAYOUT_WIDTH = 16
 
 def shift(values: np.ndarray, by: int) -> np.ndarray:
     """Row i holds row i - `by`, or zeros where there is none."""
-    shifted = np.zeros_like(values)
+    shifted = np.zeros(values.shape, values.dtype)
     if by > 0:
         shifted[by:] = values[:-by]
     else:
@@ -37,9 +36,16 @@ class TurnInputs:
     def __len__(self) -> int:
         return len(self.roles)
 
-    @cached_property
+    @property
     def layout(self) -> np.ndarray:
         """Who speaks, how much and where, and how like its neighbours a turn is."""
+        # Several classifiers read it, each through inputs of its own.
+        key = ("layout", *self.roles)
+        if key not in self.features.derived:
+            self.features.derived[key] = self._make_layout()
+        return self.features.derived[key]
+
+    def _make_layout(self) -> np.ndarray:
         meaning, texts = self.features.embeddings, self.features.texts
         length = np.log1p(self.features.tokens.lengths) / 2
         from_start = np.exp(-np.arange(len(self)) / 4)

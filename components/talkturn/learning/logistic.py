@@ -79,13 +79,16 @@ class TurnLogistic:
 
     def log_probs(self, inputs: TurnInputs) -> np.ndarray:
         """The previous label is the predicted one, as probabilities."""
-        dense = np.pad(dense_features(inputs), [(0, 0), (0, self.label_count)])
+        no_label = np.zeros((len(inputs), self.label_count), dtype=np.float32)
+        dense = np.hstack([dense_features(inputs), no_label])
         scores = np.full((len(inputs), self.label_count), IMPOSSIBLE, dtype=np.float32)
         influences = []
         for group, (labels, model) in self.models.items():
-            rows = inputs.groups == group
-            cells = np.ix_(rows, labels)
-            scores[cells] = model.scores(inputs.features.ngrams.take(rows), dense[rows])
+            if not (own := inputs.groups == group).any():
+                continue
+            rows = own.nonzero()[0]
+            cells = rows[:, None], labels
+            scores[cells] = model.scores(inputs.features.ngrams.take(own), dense[rows])
             influence = PREVIOUS_LABEL_SCALE * model.dense_weights[-self.label_count :]
             influences.append((rows, cells, scores[cells], influence))
         for _ in range(ROUNDS * self.previous_label):

@@ -1,7 +1,8 @@
 """The default network: dense turn features, one hidden layer, and gated context."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -9,6 +10,7 @@ import spacy
 from thinc.api import Adam, Linear, Model, NumpyOps, Relu, chain, fix_random_seed, with_array
 from thinc.types import Ragged
 
+from talkturn.learning.ensemble import Ensemble
 from talkturn.learning.gated_context import gated_context
 from talkturn.learning.inputs import LAYOUT_WIDTH, UNLABELLED, Sample, TurnInputs
 from talkturn.learning.linear import softmax
@@ -41,12 +43,8 @@ def _batch(conversations: list[np.ndarray]) -> Ragged:
     return Ragged(np.concatenate(conversations), lengths)
 
 
-def _parameters(network: Model) -> list[tuple[Model, str]]:
-    return [(layer, name) for layer in network.walk() for name in layer.param_names]
-
-
-def _weights(network: Model) -> list[np.ndarray]:
-    return [layer.get_param(name).astype("float16") for layer, name in _parameters(network)]
+def parameters(network: Model) -> list[np.ndarray]:
+    return [layer.get_param(name) for layer in network.walk() for name in layer.param_names]
 
 
 @dataclass(frozen=True)
@@ -55,7 +53,7 @@ class ContextNetwork:
     epochs: int
     dropout: float
     members: int
-    networks: tuple[Model, ...] = ()
+    state: dict[str, Any] = field(default_factory=dict)
 
     def fit(self, samples: Sequence[Sample], label_count: int, *, fold: bool = False) -> Self:
         pieces = []
@@ -66,25 +64,23 @@ class ContextNetwork:
                 if (sample.targets[part] != UNLABELLED).any():
                     pieces.append((rows[part], sample.targets[part], sample.weight))
         seeds = range(1 if fold else self.members)
-        trained = [_weights(self._train(pieces, label_count, seed)) for seed in seeds]
+        networks = (self._train(pieces, label_count, seed) for seed in seeds)
+        trained = [[values.astype("float16") for values in parameters(n)] for n in networks]
         inputs = pieces[0][0].shape[1]
         return self.with_state({"shape": [inputs, self.width, label_count], "weights": trained})
 
     def log_probs(self, inputs: TurnInputs) -> np.ndarray:
-        batch = _batch([dense_features(inputs)])
-        return np.mean([network.predict(batch).dataXd for network in self.networks], axis=0)
+        return self._ensemble.predict(dense_features(inputs))
+
+    @cached_property
+    def _ensemble(self) -> Ensemble:
+        return Ensemble(self.state["weights"])
 
     def get_state(self) -> dict[str, Any]:
-        weights = [_weights(network) for network in self.networks]
-        return {"shape": self.networks[0].attrs["shape"], "weights": weights}
+        return self.state
 
     def with_state(self, state: dict[str, Any]) -> Self:
-        networks = [build_network(*state["shape"]) for _ in state["weights"]]
-        for network, weights in zip(networks, state["weights"], strict=True):
-            network.attrs["shape"] = state["shape"]
-            for (layer, name), values in zip(_parameters(network), weights, strict=True):
-                layer.set_param(name, values.astype(np.float32))
-        return replace(self, networks=tuple(networks))
+        return replace(self, state=state)
 
     def _train(self, pieces: list[tuple], label_count: int, seed: int) -> Model:
         fix_random_seed(seed)

@@ -38,7 +38,8 @@ class Tfidf:
     def project(self, ngrams: Bags, table: np.ndarray) -> np.ndarray:
         """`self.matrix(ngrams) @ table`, without importing SciPy."""
         found, weights = self.weigh(ngrams)
-        return found.sum(table[found.keys] * weights[:, None])
+        lines = table.take(found.keys, axis=0).astype(np.float32, copy=False)
+        return found.sum(lines * weights[:, None])
 
     def matrix(self, ngrams: Bags) -> "csr_matrix":
         from scipy.sparse import csr_matrix
