@@ -9,6 +9,7 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
 from talkturn.errors import TalkturnError
+from talkturn.threads import one_blas_thread
 from talkturn.transcript import ensure_turns
 
 STATE_FILE = "state.msgpack"
@@ -28,7 +29,8 @@ class ConversationPipe(Pipe):
 
     def __call__(self, doc: Doc) -> Doc:
         ensure_turns(doc)
-        self.annotate(doc)
+        with one_blas_thread():
+            self.annotate(doc)
         return doc
 
     def annotate(self, doc: Doc) -> None:
