@@ -1,6 +1,7 @@
 """The `talkturn` command. Each subcommand is a module with `add_arguments` and `run`."""
 
 import argparse
+import gc
 import importlib
 import os
 import sys
@@ -31,6 +32,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             command = importlib.import_module(f"talkturn.cli.{name}")
             command.add_arguments(subparser)
     options = parser.parse_args(arguments)
+    if argv is None:
+        gc.freeze()  # Searching the imported modules for garbage would take 0.25 s of a short run.
     try:
         return command.run(options)
     except BrokenPipeError:  # As in `talkturn analyze --jsonl | head`.

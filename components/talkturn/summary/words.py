@@ -13,6 +13,8 @@ MARKS = ',.?!;:…"“”()—–-'
 WORD = re.compile(
     r"\S+(?: (?:n['’]t\b|(?<=[gw][oa]n )na\b|\d\d:\d\d:\d\d\]\S*))?(?: [,.?!…;:]+(?!\S))*"
 )
+# Where there is none of these, the matches of WORD are what stands between spaces.
+JOINING_SPACE = re.compile(r" (?:[,.?!…;:]|n['’]t\b|na\b|\d\d:)")
 # A dash that resumes speech, the first half of "the-the", and the time in "[inaudible 00:01:04]".
 SCRAPS = re.compile(
     r"(?m)^(?:-+(?=[^\W\d])|(?!(?:so|mm|uh|no|fifty|twenty|one|two)-)([A-Za-z']+)-(?=(?i:\1)\b))+"
@@ -35,7 +37,9 @@ PADDING = [_sets(rule) for rule in _listed["padding"]]
 
 def split_words(text: str) -> list[str]:
     """Each word keeps its punctuation."""
-    return tidy(WORD.findall(text))
+    if JOINING_SPACE.search(text):
+        return tidy(WORD.findall(text))
+    return tidy(text.split()) if "-" in text or "]" in text else text.split()
 
 
 def tidy(matches: list[str]) -> list[str]:
