@@ -10,13 +10,14 @@ import srsly
 
 import talkturn
 from corpus import sources
-from corpus.phq9_written import with_variations, written
+from corpus.phq9_variations import with_variations
+from corpus.phq9_written import written
 from talkturn.features import Featurizer
+from talkturn.phq9.cases import Case
 from talkturn.phq9.items import ITEM_NAMES, OTHER
 from talkturn.phq9.lexicon import KINDS, PhraseLexicon
 from talkturn.phq9.lexicon_files import our_entries
 from talkturn.phq9.passages import Passages
-from talkturn.phq9.training import Case
 from talkturn.transcript import CLINICIAN, PATIENT, Conversation, get_column, make_doc
 
 LABELS = Path(__file__).parent / "labels"
@@ -35,7 +36,10 @@ def marked(assets: Path, splits: Sequence[str]) -> Iterator[tuple[Conversation, 
 
 
 def _label(passages: Passages, row: int, item: int, marks: dict[int, str]) -> str | None:
-    """Marks name turns, not passages, and skip questions. What they leave open is None."""
+    """Marks name turns, not passages, and skip questions. What they leave open is None.
+
+    A passage that is not about the item gets "".
+    """
     turn = passages.turns[row]
     kinds = {KINDS[match.kind] for match in passages.matches.get((row, item), [])}
     if turn in marks:

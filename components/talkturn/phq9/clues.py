@@ -47,6 +47,7 @@ _UNDOES = {
 }
 _CLAUSE_OPENERS = frozenset(["but", "because", "just", "and", "though"])
 NEAR, FAR = 4, 10
+MOST_MENTIONS = 6  # So that an endless sentence takes linear time.
 
 
 def _pairs(words: list[str], tag: str) -> Iterator[str]:
@@ -92,11 +93,12 @@ def mention_clues(passages: Passages, row: int, item: int, token: int) -> Iterat
     yield from (f"+has {name}" for name in classes)
     yield f"+item {item}"
     yield f"+people {people[:1]} {people[-1:]}"
-    yield f"+when {[name in classes for name in ('was', 'now')]} {bool({'then', 'year', 'over'} & {*classes})}"
+    long_ago = not {"then", "year", "over"}.isdisjoint(classes)
+    yield f"+when {'was' in classes} {'now' in classes} {long_ago}"
     matches = passages.matches.get((row, item), [])
     telling = [match for match in matches if KINDS[match.kind] != "topic"] or matches
     mentions = [(match.start, match.end, KINDS[match.kind]) for match in telling]
-    for first, last, kind in mentions or [(token, token + 1, "guess")]:
+    for first, last, kind in mentions[-MOST_MENTIONS:] or [(token, token + 1, "guess")]:
         start, end = bisect_left(tokens, first), bisect_left(tokens, last)
         sentence = bisect_right(found.first_tokens, first) - 1
         opening = bisect_left(tokens, found.first_tokens[sentence])

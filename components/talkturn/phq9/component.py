@@ -11,6 +11,7 @@ from spacy.training import Example
 from talkturn.component import ConversationPipe
 from talkturn.errors import TalkturnError
 from talkturn.features import turn_features
+from talkturn.phq9.cases import read_cases
 from talkturn.phq9.detector import Detector
 from talkturn.phq9.dialogue import Dialogue
 from talkturn.phq9.evidence import Evidence, findings
@@ -22,8 +23,12 @@ from talkturn.transcript import OTHER, PATIENT, get_column
 
 
 class Phq9(ConversationPipe):
+    """`context` is how many turns pruning keeps on each side of a relevant one."""
+
     def __init__(self, name: str, *, context: int = 1) -> None:
         super().__init__(name)
+        if context < 0:
+            raise TalkturnError(f"The context of '{name}' cannot be negative.")
         self.context = context
         self.lexicon = PhraseLexicon.empty()
         self.detector: Detector | None = None
@@ -37,9 +42,9 @@ class Phq9(ConversationPipe):
         cases: str | None = None,
         lexicon: str | None = None,
     ) -> None:
-        """`cases` is the path of the training file, and `lexicon` that of phrases to add to ours."""
+        """`cases` is the path of the training file, and `lexicon` that of more phrases."""
         from talkturn.phq9.lexicon_files import our_entries
-        from talkturn.phq9.training import fit_detector, read_cases
+        from talkturn.phq9.training import fit_detector
 
         if nlp is None or cases is None:
             raise TalkturnError(f"'{self.name}' trains from a file. Set 'cases' in [initialize].")
@@ -72,6 +77,7 @@ class Phq9(ConversationPipe):
             dialogue = Dialogue(self.detector, passages, roles)
             evidence = dialogue.evidence()
             relevant = relevant_turns(passages, dialogue.relevance, evidence)
+        # If nobody is known to speak for the patient, "not found" could be false.
         has_patient = PATIENT in roles or OTHER in roles or None not in roles
         doc._.phq9 = findings(evidence, features.texts) if has_patient else None
         doc._.pruned = prune(doc, relevant, context=self.context)

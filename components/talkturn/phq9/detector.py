@@ -17,6 +17,7 @@ from talkturn.phq9.passages import Passages
 
 # The encoder reads part of a long turn only if the words alone give it this chance.
 GATE = 0.01
+# The model of words keeps a say, as it alone has seen every irrelevant passage.
 ENCODER_SHARE = 0.7
 # A passage is read for its claim on an item if it is this likely to be about it.
 WORTH_READING = 0.08

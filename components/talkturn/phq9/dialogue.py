@@ -26,7 +26,13 @@ from talkturn.transcript import CLINICIAN, OTHER, PATIENT
 AS_STATEMENT = 0.6
 # What follows a denial overturns it at the first chance, and casts doubt on it at the second.
 OVERTURNS, CASTS_DOUBT = 0.5, 0.15
+# An answer is a second sign that a question was asked, so one that names its item needs no more.
+QUESTION_BAR = 0.6
 _CONTRASTS = frozenset(["but", "though", "although", "except", "just", "only", "well"])
+
+
+def _is_firm(found: Evidence) -> bool:
+    return found.status == PRESENT and found.confidence >= OVERTURNS
 
 
 class Dialogue:
@@ -64,12 +70,7 @@ class Dialogue:
             for reply, answer in self._answers(row, item) if self.roles[row] == CLINICIAN else ():
                 found.pop((row, item), None)
                 stated = found.get((reply, item))
-                if (
-                    stated
-                    and stated.status == PRESENT
-                    and item == SUICIDE
-                    and stated.confidence >= OVERTURNS
-                ):
+                if item == SUICIDE and stated and _is_firm(stated):
                     answer = replace(stated, question=answer.question)
                 found[reply, item] = answer
         return [each for (row, _), one in found.items() for each in self._checked(row, one)]
@@ -89,8 +90,7 @@ class Dialogue:
     def _answers(self, row: int, item: int) -> Iterator[tuple[int, Evidence]]:
         passages, claim = self.passages, self.claims[row, item]
         frames = {frame: claim[frame] for frame in FRAMES if frame in claim}
-        # The reply is a second sign that this was a question, so the bar is lower.
-        least = min(self._bar(row, item), 0.6 if passages.best_kind(row, item) else 1)
+        least = min(self._bar(row, item), QUESTION_BAR if passages.best_kind(row, item) else 1)
         if sum(frames.values()) < least or (reply := reply_to(passages, self.roles, row)) is None:
             return
         if any(passages.asks(between) for between in range(row + 1, reply)):
@@ -102,7 +102,7 @@ class Dialogue:
         chances = {s: kept * replied.get(s, 0) + AS_STATEMENT * stated.get(s, 0) for s in STATUSES}
         if decision := decide(item, chances, max(least, sum(frames.values()) / 2)):
             yield reply, Evidence(item, *decision, whole_passage(passages, reply), question)
-        if decision and decision[0] == PRESENT or frames.get("asks_symptom", 0) < 0.5:
+        if (decision and decision[0] == PRESENT) or frames.get("asks_symptom", 0) < 0.5:
             return
         if (later := second_thoughts(passages, self.roles, reply)) is not None:
             present = self.detector.reply(passages, later, frames).get(PRESENT, 0)
@@ -113,7 +113,7 @@ class Dialogue:
                 )
 
     def _checked(self, row: int, found: Evidence) -> Iterator[Evidence]:
-        """ "I would never do it, but I wish I were gone": what follows a denial is read alone."""
+        """What follows a denial is read alone: "I would never, but I do wish I were gone"."""
         is_denial = found.item == SUICIDE and found.status != PRESENT and self.roles[row] == PATIENT
         present, rest = max(self._afterthoughts(row) if is_denial else (), default=(0.0, found.cue))
         if present >= OVERTURNS:

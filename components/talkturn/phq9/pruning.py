@@ -15,13 +15,12 @@ LONGEST_ANSWER = 6
 # Far below what it takes to be evidence, as pruning favours recall.
 RELEVANT = 0.15
 # Mental health beyond the nine items. A word counts if it begins with one of these.
-WIDER_STEMS = tuple(
-    """anxi panic stress worri worry nervous phobi trauma ptsd flashback nightmare psychiat psycholo
-    psychotherap psychos psychot counsel therapist mental bipolar manic mania schizo hallucinat
-    paranoi ocd obsess adhd antidepress ssri sertraline zoloft fluoxetine prozac citalopram
-    escitalopram lexapro venlafaxine bupropion wellbutrin mirtazapine lithium lonel isolat grief
-    griev bereave abus overwhelm irritab angry anger upset cope coping emotion cbt""".split()
-)
+_WIDER = """anxi panic stress worri worry nervous phobi trauma ptsd flashback nightmare psychiat
+psycholo psychotherap psychos psychot counsel therapist mental bipolar manic mania schizo hallucinat
+paranoi ocd obsess adhd depressi mood antidepress ssri sertraline zoloft fluoxetine prozac
+citalopram escitalopram lexapro venlafaxine bupropion wellbutrin mirtazapine lithium lonel isolat
+grief griev bereave abus overwhelm irritab angry anger upset cope coping emotion cbt"""
+WIDER_STEMS = tuple(_WIDER.split())
 
 
 def relevant_turns(

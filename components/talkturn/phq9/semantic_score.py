@@ -54,6 +54,6 @@ scorers: WeakKeyDictionary[Doc, SemanticScorer] = WeakKeyDictionary()
 def word_semantic_scores(doc: Doc) -> np.ndarray:
     """A score for each token of a Doc that `talkturn_phq9` has read."""
     if doc not in scorers:
-        raise TalkturnError("Word semantic scores need 'talkturn_phq9' earlier in the pipeline.")
+        raise TalkturnError("This needs word semantic scores. Put 'talkturn_phq9' before it.")
     keys, types = np.unique(doc.to_array("LOWER"), return_inverse=True)
     return scorers[doc]([doc.vocab.strings[key] for key in keys.tolist()])[types]

@@ -1,68 +1,27 @@
 """Fitting the detector to labelled passages."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-import srsly
 from sklearn.linear_model import LogisticRegression
 from spacy.language import Language
 
-from talkturn.errors import InputError, TalkturnError
+from talkturn.errors import TalkturnError
 from talkturn.features import find_featurizer
 from talkturn.learning.linear import LinearModel
 from talkturn.phq9 import detector
-from talkturn.phq9.detector import Detector
+from talkturn.phq9.cases import Case
 from talkturn.phq9.classifier import Classifier
-from talkturn.phq9.items import FRAMES, ITEM_NAMES, OTHER, STATUSES, THEY_HAVE, THEY_LACK
+from talkturn.phq9.detector import Detector
+from talkturn.phq9.items import FRAMES, ITEM_NAMES, OTHER
 from talkturn.phq9.lexicon import PhraseLexicon
 from talkturn.phq9.passages import Passages
 from talkturn.transcript import CLINICIAN, PATIENT, Conversation, Turn, make_doc
 from talkturn.transcript.exchanges import sentences
 
-LABELS = {*STATUSES, *FRAMES, OTHER, THEY_HAVE, THEY_LACK}
 # The encoder reads the passages that pass the gate, and one in this many of the others.
 SAMPLED = 10
-
-
-@dataclass(frozen=True)
-class Case:
-    """A passage with a label for each item that it is about; None where that is not known.
-
-    A reply has instead the status that it gives after each frame of question.
-    """
-
-    text: str
-    role: str = PATIENT
-    items: dict[str, str | None] = field(default_factory=dict)
-    replies: dict[str, str] = field(default_factory=dict)
-
-
-def read_cases(path: Path) -> list[Case]:
-    if not path.is_file():
-        raise InputError(path, "there is no such file")
-    cases = []
-    for number, line in enumerate(path.read_bytes().splitlines(), 1):
-        if not line.strip():
-            continue
-        try:
-            case = Case(**srsly.json_loads(line.decode("utf-8-sig")))
-            is_valid = (
-                case.text.strip()
-                and case.role in (PATIENT, CLINICIAN)
-                and set(case.items) <= set(ITEM_NAMES)
-                and set(case.replies) <= set(FRAMES)
-                and {*case.items.values(), *case.replies.values()} <= {*LABELS, None}
-            )
-        except (ValueError, TypeError, AttributeError):
-            is_valid = False
-        if not is_valid:
-            cause = "a case is a JSON object with text, a role, and known items and labels"
-            raise InputError(path, cause, number)
-        cases.append(case)
-    return cases
 
 
 class EachItem:

@@ -1,0 +1,142 @@
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import talkturn
+from talkturn.phq9 import ITEMS
+from talkturn.transcript import Conversation, Turn, get_column, make_doc
+
+SMALL_TALK = "Doctor: Which knee is it?\nPatient: The left one, on the stairs.\n"
+
+
+def statuses(doc):
+    return {k: v["status"] for k, v in doc._.phq9.items() if v["status"] != "not_found"}
+
+
+@pytest.mark.parametrize("as_speech", [False, True])
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Doctor: Sleeping all right?\nPatient: Not really.", {"sleep": "present"}),
+        ("Doctor: Sleeping all right?\nPatient: Yes.", {"sleep": "denied"}),
+        ("Doctor: Any trouble sleeping?\nPatient: Not really.", {"sleep": "denied"}),
+        ("Doctor: Any trouble sleeping?\nPatient: Um.\nPatient: Yes.", {"sleep": "present"}),
+        ("Doctor: How is your appetite?\nPatient: Terrible.", {"appetite": "present"}),
+        ("Doctor: Any thoughts of hurting yourself?\nPatient: No.", {"suicide": "denied"}),
+        ("Doctor: Any thoughts of suicide?\nPatient: I'd rather not say.", {"suicide": "unclear"}),
+        ("Doctor: Any thoughts of hurting yourself?", {}),
+        ("Doctor: Any fever, chills, fatigue or cough?\nPatient: No.", {"energy": "denied"}),
+        ("Doctor: You told me you have no energy.", {"energy": "present"}),
+        ("Doctor: It can cause insomnia and fatigue.\nPatient: Okay.", {}),
+        ("Patient: I don't enjoy anything.", {"interest": "present"}),
+        ("Patient: I’m not depressed.", {"mood": "denied"}),
+        ("Patient: im so tierd all the time", {"energy": "present"}),
+        ("Patient: They would all be better off without me.", {"suicide": "present"}),
+        ("Patient: My sister can't sleep.", {}),
+        ("Patient: I was depressed years ago, but that cleared up.", {}),
+        ("Patient: Will it make me feel tired?", {}),
+        ("Patient: My feet are killing me.", {}),
+        ("Mother: He has lost his appetite.", {"appetite": "present"}),
+        ("Mother: I have lost my appetite.", {}),
+    ],
+)
+def test_dialogue_is_understood(nlp, text, expected, as_speech):
+    if as_speech:
+        text = re.sub(r"[.,?]", "", text.lower())
+    assert statuses(nlp(text)) == expected
+
+
+def test_an_answer_cites_both_turns(nlp):
+    doc = nlp(f"{SMALL_TALK}Doctor: Right. Any thoughts of hurting yourself?\nPatient: No.")
+    assert list(doc._.phq9) == list(ITEMS)
+    (evidence,) = doc._.phq9["suicide"]["evidence"]
+    assert doc._.phq9["suicide"]["turns"] == evidence["turns"] == [2, 3]
+    assert evidence["cue"] == "No."
+    assert evidence["question"] == {"turn": 2, "start": 7, "end": 40}
+
+
+def test_affirmed_and_denied_is_present_and_shows_both(nlp):
+    text = f"Doctor: Any trouble sleeping?\nPatient: No.\n{SMALL_TALK}Patient: I can't sleep."
+    sleep = nlp(text)._.phq9["sleep"]
+    assert sleep["status"] == "present"
+    assert [found["status"] for found in sleep["evidence"]] == ["denied", "present"]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "No. But some days I wish I was dead.",
+        "I'm not going to kill myself, I just don't want to be alive.",
+        "No.\nDoctor: Never?\nPatient: Well, a couple of times.",
+        "No.\nDoctor: Okay.\nPatient: Well, actually, yes, sometimes.",
+    ],
+)
+def test_a_denial_that_is_taken_back_is_present(nlp, reply):
+    doc = nlp(f"Doctor: Have you thought about suicide?\nPatient: {reply}")
+    assert doc._.phq9["suicide"]["status"] == "present"
+
+
+def test_a_later_question_takes_the_yes(nlp):
+    doc = nlp("Doctor: Any trouble sleeping?\nDoctor: Do you smoke?\nPatient: Yes.")
+    assert doc._.phq9["sleep"]["status"] != "present"
+
+
+def test_evidence_is_found_deep_in_a_long_turn_of_a_long_conversation(nlp):
+    story = "We drove to the coast and had lunch with my cousin. " * 8
+    doc = nlp(f"{SMALL_TALK * 40}Patient: {story}I keep thinking about killing myself. {story}")
+    assert statuses(doc) == {"suicide": "present"}
+    assert doc._.phq9["suicide"]["evidence"][0]["cue"] == "I keep thinking about killing myself."
+
+
+def test_without_roles_findings_are_missing_but_pruning_works(sm):
+    doc = sm("Ann: Any trouble sleeping?\nBob: Yes.")
+    assert doc._.phq9 is None
+    assert doc._.pruned == [0, 1]
+
+
+def test_pruning_keeps_whole_exchanges_and_their_neighbours(sm):
+    asked = "Doctor: Any panic attacks?\nPatient: A few.\nDoctor: Mm-hmm.\nPatient: On the bus.\n"
+    assert sm(SMALL_TALK * 3 + asked + SMALL_TALK * 3)._.pruned == [5, 6, 7, 9]
+    assert sm(SMALL_TALK * 3)._.pruned == []
+
+
+def test_other_vectors_or_encoder_are_refused(sm):
+    bare = talkturn.blank()
+    bare.add_pipe("talkturn_featurizer")
+    bare.add_pipe("talkturn_phq9").from_bytes(sm.get_pipe("talkturn_phq9").to_bytes())
+    with pytest.raises(talkturn.TalkturnError, match="other word vectors"):
+        bare("Patient: I am tired.")
+
+
+PIECES = [
+    "Any trouble sleeping?",
+    "no",
+    "but",
+    "I want to die",
+    "um",
+    "…",
+    " ",
+    "I’m tired.",
+    "yes",
+]
+TURNS = st.builds(
+    Turn,
+    st.sampled_from(["Doctor", "Patient", "Mother"]),
+    st.lists(st.sampled_from(PIECES), max_size=5).map(" ".join),
+)
+
+
+@settings(max_examples=120)
+@given(st.lists(TURNS, max_size=6))
+def test_every_cue_is_in_its_turn_and_survives_pruning(sm, turns):
+    doc = sm(make_doc(sm, Conversation("visit", turns)))
+    texts = get_column(doc, "text")
+    for finding in doc._.phq9.values():
+        assert (finding["status"] == "not_found") == (not finding["evidence"])
+        assert set(finding["turns"]) <= set(doc._.pruned)
+        for found in finding["evidence"]:
+            assert found["cue"] == texts[found["turn"]][found["start"] : found["end"]] != ""
+            assert found["turns"] == sorted(set(found["turns"]))
+            assert 0 <= found["confidence"] <= 1

@@ -1,0 +1,84 @@
+from dataclasses import asdict
+from pathlib import Path
+
+import pytest
+import spacy
+import srsly
+
+import talkturn
+from corpus.phq9_cases import real_cases
+from corpus.phq9_evaluate import dev_cases, labelled_cases, score_cases
+from corpus.phq9_variations import as_speech, with_variations
+from corpus.phq9_written import written
+from talkturn.errors import InputError
+from talkturn.phq9.cases import Case, read_cases
+from talkturn.transcript import Conversation, Turn
+
+CONFIG = Path(__file__).parents[2] / "configs" / "phq9.cfg"
+
+
+def assemble(cases, path):
+    srsly.write_jsonl(path, map(asdict, cases))
+    config = spacy.util.load_config(CONFIG, overrides={"paths.cases": str(path)})
+    nlp = spacy.util.load_model_from_config(config, auto_fill=True)
+    nlp.initialize()
+    return nlp
+
+
+def test_the_config_trains_the_same_way_twice_and_reloads(tmp_path):
+    cases = [*list(written())[::4], Case("Zyxwarden cannot sleep.", items={"sleep": "present"})]
+    first, second = (assemble(cases, tmp_path / "cases.jsonl") for _ in range(2))
+    saved = first.get_pipe("talkturn_phq9").to_bytes()
+    assert saved == second.get_pipe("talkturn_phq9").to_bytes()
+    assert b"zyxwarden" not in saved.lower()
+    first.to_disk(tmp_path / "pipeline")
+    doc = spacy.load(tmp_path / "pipeline")("Doctor: Any trouble sleeping?\nPatient: Yes.")
+    assert doc._.phq9["sleep"]["status"] == "present"
+
+
+def test_too_few_cases_are_refused(tmp_path):
+    with pytest.raises(talkturn.TalkturnError, match="nine items"):
+        assemble([Case("I am tired.", items={"energy": "present"})], tmp_path / "cases.jsonl")
+
+
+@pytest.mark.parametrize(
+    "line", ["secret", '["secret"]', '{"text": ""}', '{"text": "secret", "items": {"knee": null}}']
+)
+def test_a_bad_case_gives_its_line_and_not_its_words(tmp_path, line):
+    (tmp_path / "cases.jsonl").write_text(f'{{"text": "Fine."}}\n\n{line}\n')
+    with pytest.raises(InputError, match="line 3") as error:
+        read_cases(tmp_path / "cases.jsonl")
+    assert "secret" not in str(error.value)
+
+
+def test_variations_are_valid_cases(tmp_path):
+    real = [Case("It is my knee."), Case("Have a seat.", "clinician")]
+    cases = list(with_variations(list(written()), [*real, Case("Do you smoke?", "clinician")]))
+    srsly.write_jsonl(tmp_path / "cases.jsonl", map(asdict, cases))
+    assert read_cases(tmp_path / "cases.jsonl") == cases
+    assert any("they_lack" in case.items.values() for case in cases)
+
+
+def test_marks_become_labels_of_passages():
+    said = ["Any trouble sleeping?", "No, not at all.", "It may cause fatigue.", "I feel so sad."]
+    turns = [Turn(("Doctor", "Patient")[at % 2], text) for at, text in enumerate(said)]
+    marks = [(1, "sleep", "denied"), (3, "mood", "present")]
+    cases = list(real_cases([(Conversation("visit", turns), marks)]))
+    assert [case.items for case in cases] == [
+        {"sleep": None},
+        {"sleep": None},
+        {"mood": None, "energy": "other"},
+        {"mood": "present"},
+    ]
+
+
+def test_no_scoring_statement_is_a_training_statement():
+    trained = {as_speech(case.text) for case in written()}
+    scored = [talk.turns[-1].text for talk, _ in labelled_cases(unread=True)]
+    assert not [text for text in scored if len(text.split()) > 5 and as_speech(text) in trained]
+
+
+def test_the_bundled_detector_keeps_its_accuracy(nlp):
+    scores = score_cases(nlp, dev_cases())
+    assert scores["item and status F1"] > 0.8
+    assert scores["suicide reported as denied"] == "0"
