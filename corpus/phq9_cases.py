@@ -22,7 +22,7 @@ from talkturn.transcript import CLINICIAN, PATIENT, Conversation, get_column, ma
 
 LABELS = Path(__file__).parent / "labels"
 Marks = list[tuple[int, str, str]]
-SHORTEST_PASSAGE = 3
+FEWEST_WORDS = 3
 
 
 def marked(assets: Path, splits: Sequence[str]) -> Iterator[tuple[Conversation, Marks]]:
@@ -50,36 +50,44 @@ def _label(passages: Passages, row: int, item: int, marks: dict[int, str]) -> st
     return None if turn + 1 in marks or (kinds and marks) else ""
 
 
-def real_cases(conversations: Iterable[tuple[Conversation, Marks]]) -> Iterator[Case]:
+def _cases_of(conversations: Iterable[tuple[Conversation, Marks]]) -> Iterator[list[Case]]:
     nlp, featurizer = talkturn.blank(), Featurizer("featurizer")
     lexicon = PhraseLexicon.empty().with_entries(our_entries())
     for conversation, marks in conversations:
         doc = make_doc(nlp, conversation)
-        passages, roles = (
-            Passages.of(doc, featurizer.featurize(doc), lexicon),
-            get_column(doc, "role"),
-        )
+        passages = Passages.of(doc, featurizer.featurize(doc), lexicon)
+        roles, cases = get_column(doc, "role"), []
         by_item = [
-            {turn: status for turn, name, status in marks if name == item} for item in ITEM_NAMES
+            {at: status for at, name, status in marks if name == item} for item in ITEM_NAMES
         ]
         for row, turn in enumerate(passages.turns):
             if (
                 roles[turn] in (PATIENT, CLINICIAN)
-                and len(passages.word_tokens(row)) >= SHORTEST_PASSAGE
+                and len(passages.word_tokens(row)) >= FEWEST_WORDS
             ):
-                labels = (_label(passages, row, *each) for each in enumerate(by_item))
-                items = {
-                    item: label
-                    for item, label in zip(ITEM_NAMES, labels, strict=True)
-                    if label != ""
+                labels = {
+                    ITEM_NAMES[i]: _label(passages, row, i, own) for i, own in enumerate(by_item)
                 }
-                yield Case(
-                    conversation.turns[turn].text[slice(*passages.span(row))], roles[turn], items
-                )
+                items = {item: label for item, label in labels.items() if label != ""}
+                text = conversation.turns[turn].text[slice(*passages.span(row))]
+                cases.append(Case(text, roles[turn], items))
+        yield cases
+
+
+def real_cases(conversations: Iterable[tuple[Conversation, Marks]]) -> Iterator[Case]:
+    return chain.from_iterable(_cases_of(conversations))
+
+
+def unrelated_cases(assets: Path) -> Iterator[Case]:
+    """Patients' words in MTS-Dialog, which has no marks, where no symptom is named."""
+    records = [record for record in sources.mts_dialog(assets) if record.split == "train"]
+    for cases in _cases_of((record.conversation, []) for record in records):
+        if not any(case.items for case in cases):
+            yield from (case for case in cases if case.role == PATIENT)
 
 
 def write_cases(assets: Path, out: Path) -> None:
-    real = list(real_cases(marked(assets, ["train", "dev"])))
+    real = [*real_cases(marked(assets, ["train", "dev"])), *unrelated_cases(assets)]
     cases = [*with_variations(list(written()), real), *real]
     out.parent.mkdir(parents=True, exist_ok=True)
     srsly.write_jsonl(out, map(asdict, cases))

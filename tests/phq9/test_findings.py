@@ -97,7 +97,7 @@ def test_without_roles_findings_are_missing_but_pruning_works(sm):
 
 
 def test_pruning_keeps_whole_exchanges_and_their_neighbours(sm):
-    asked = "Doctor: Any panic attacks?\nPatient: A few.\nDoctor: Mm-hmm.\nPatient: On the bus.\n"
+    asked = "Doctor: Any panic attacks?\nPatient: A few.\nDoctor: Mm-hmm.\nPatient: In big shops.\n"
     assert sm(SMALL_TALK * 3 + asked + SMALL_TALK * 3)._.pruned == [5, 6, 7, 9]
     assert sm(SMALL_TALK * 3)._.pruned == []
 

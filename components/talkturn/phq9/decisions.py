@@ -35,6 +35,8 @@ def decide(item: int, chances: Chances, least: float) -> tuple[str, float] | Non
         is_possible = item == SUICIDE and chances.get(PRESENT, 0) >= SUICIDE_POSSIBLE
         return (UNCLEAR, chances[PRESENT]) if is_possible else None
     status = max(STATUSES, key=lambda status: chances.get(status, 0))
+    if item == SUICIDE and status != PRESENT and total < SUICIDE_POSSIBLE:
+        return None  # The low bar is for not missing such thoughts, never for denying them.
     if item == SUICIDE and status == DENIED and chances.get(PRESENT, 0) >= SUICIDE_DOUBT * total:
         return UNCLEAR, chances[PRESENT]
     return status, chances[status]

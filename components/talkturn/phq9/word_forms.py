@@ -37,11 +37,11 @@ _HESITATIONS = frozenset(["um", "uh", "umm", "uhm", "er", "erm", "ah"])
 _PADDING = "a an the to really very so just quite even ever bit pretty actually kinda too that"
 _IGNORED = frozenset(_PADDING.split())
 _SENTENCE_ENDS = frozenset(".?!;")
-_OFTEN_MISSPELT = """tired tiredness exhausted fatigue fatigued lethargic energy depressed depression
-hopeless miserable crying sleep sleeping asleep insomnia appetite hungry eating worthless useless
-failure guilty burden concentrate concentrating concentration focus focusing distracted restless
-fidgety agitated suicide suicidal myself overdose interest interested enjoy anything anymore
-friend thoughts"""
+_OFTEN_MISSPELT = """tired tiredness exhausted fatigue fatigued lethargic energy depressed
+depression hopeless miserable crying sleep sleeping asleep insomnia appetite hungry eating
+worthless useless failure guilty burden concentrate concentrating concentration focus focusing
+distracted restless fidgety agitated suicide suicidal myself overdose interest interested enjoy
+anything anymore friend thoughts"""
 _CORRECTIONS = _OFTEN_MISSPELT.split()
 
 FORM = np.dtype([("word", "<u8"), ("stem", "<u8"), ("is_word", "?"), ("in_phrases", "?")])
