@@ -96,9 +96,9 @@ class Variations:
             parts = self.rng.sample([self.rng.choice(self.talk[PATIENT]), case.text], 2)
             yield replace(case, text=" ".join(parts))
         other = self.rng.choice(self.short)
-        if len(case.text) < 50 and case.items.keys().isdisjoint(other.items) and self.chance(0.3):
+        if len(case.text) < 50 and set(case.items).isdisjoint(other.items) and self.chance(0.3):
             joined = [f"{case.text} {other.text}", f"{other.text.rstrip('.')}, but {case.text}"]
-            yield Case(self.rng.choice(joined), PATIENT, case.items | other.items)
+            yield Case(self.rng.choice(joined), PATIENT, {**case.items, **other.items})
 
     def _with_other_meanings(self, case: Case) -> Iterator[Case]:
         labels, text = set(case.items.values()), case.text

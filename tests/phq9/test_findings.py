@@ -78,6 +78,29 @@ def test_a_denial_that_is_taken_back_is_present(nlp, reply):
     assert doc._.phq9["suicide"]["status"] == "present"
 
 
+@pytest.mark.parametrize(
+    "reply",
+    ["Not seriously.", "No more than usual.", "Not today.", "I never did until last month."],
+)
+def test_a_hedged_answer_about_suicide_is_never_a_denial(nlp, reply):
+    doc = nlp(f"Doctor: Have you thought about suicide?\nPatient: {reply}")
+    assert doc._.phq9["suicide"]["status"] in ("present", "unclear")
+
+
+@pytest.mark.parametrize(
+    "then",
+    [
+        "Doctor: Are you sure?\nPatient: Yes, I am sure.",
+        "Doctor: Okay.\nPatient: Yeah, yeah.",
+        "Doctor: Do you smoke?\nPatient: Well, sometimes.",
+        "Patient: Well, I am tired all the time.",
+    ],
+)
+def test_a_denial_stands_when_the_talk_moves_on(nlp, then):
+    doc = nlp(f"Doctor: Have you thought about suicide?\nPatient: No.\n{then}")
+    assert doc._.phq9["suicide"]["status"] == "denied"
+
+
 def test_a_later_question_takes_the_yes(nlp):
     doc = nlp("Doctor: Any trouble sleeping?\nDoctor: Do you smoke?\nPatient: Yes.")
     assert doc._.phq9["sleep"]["status"] != "present"

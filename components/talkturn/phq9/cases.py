@@ -1,5 +1,6 @@
 """The training file: JSON Lines of labelled passages."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -21,7 +22,7 @@ class Case:
 
     text: str
     role: str = PATIENT
-    items: dict[str, str | None] = field(default_factory=dict)
+    items: Mapping[str, str | None] = field(default_factory=dict)
     replies: dict[str, str] = field(default_factory=dict)
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from talkturn.phq9.decisions import BEYOND_DOUBT, DISTRESS, Chances, bar, decide
+from talkturn.phq9.denials import OVERTURNS, checked
 from talkturn.phq9.detector import WORTH_READING, Detector, key_token
 from talkturn.phq9.evidence import Evidence, Place, sentence_at, whole_passage
 from talkturn.phq9.items import (
@@ -16,7 +17,6 @@ from talkturn.phq9.items import (
     SUICIDE,
     THEY_HAVE,
     THEY_LACK,
-    UNCLEAR,
 )
 from talkturn.phq9.passages import Passages
 from talkturn.phq9.replies import reply_to, second_thoughts
@@ -24,11 +24,8 @@ from talkturn.transcript import CLINICIAN, OTHER, PATIENT
 
 # A reply that names the item is read as a statement too, with this weight.
 AS_STATEMENT = 0.6
-# What follows a denial overturns it at the first chance, and casts doubt on it at the second.
-OVERTURNS, CASTS_DOUBT = 0.5, 0.15
 # An answer is a second sign that a question was asked, so one that names its item needs no more.
 QUESTION_BAR = 0.6
-_CONTRASTS = frozenset(["but", "though", "although", "except", "just", "only", "well"])
 
 
 def _is_firm(found: Evidence) -> bool:
@@ -76,12 +73,8 @@ class Dialogue:
         return [each for (row, _), one in found.items() for each in self._checked(row, one)]
 
     def _bar(self, row: int, item: int) -> float:
-        return bar(
-            item,
-            self.passages.best_kind(row, item),
-            len(self.passages),
-            in_distress=self.in_distress,
-        )
+        kind = self.passages.best_kind(row, item)
+        return bar(item, kind, len(self.passages), in_distress=self.in_distress)
 
     def _mention(self, row: int, item: int) -> Place:
         token = key_token(self.detector.by_words, self.passages, row, item)
@@ -104,40 +97,14 @@ class Dialogue:
             yield reply, Evidence(item, *decision, whole_passage(passages, reply), question)
         if (decision and decision[0] == PRESENT) or frames.get("asks_symptom", 0) < 0.5:
             return
-        if (later := second_thoughts(passages, self.roles, reply)) is not None:
+        if (later := second_thoughts(passages, self.roles, reply, item)) is not None:
             present = self.detector.reply(passages, later, frames).get(PRESENT, 0)
-            if present >= OVERTURNS:
-                yield (
-                    later,
-                    Evidence(item, PRESENT, present, whole_passage(passages, later), question),
-                )
+            of_another_item = np.delete(self.relevance[later], item).max() >= OVERTURNS
+            if present >= OVERTURNS and not of_another_item:
+                cue = whole_passage(passages, later)
+                yield later, Evidence(item, PRESENT, present, cue, question)
 
-    def _checked(self, row: int, found: Evidence) -> Iterator[Evidence]:
-        """What follows a denial is read alone: "I would never, but I do wish I were gone"."""
-        is_denial = found.item == SUICIDE and found.status != PRESENT and self.roles[row] == PATIENT
-        present, rest = max(self._afterthoughts(row) if is_denial else (), default=(0.0, found.cue))
-        if present >= OVERTURNS:
-            yield from (found, Evidence(SUICIDE, PRESENT, present, rest, found.question))
-        elif present >= CASTS_DOUBT:
-            yield replace(found, status=UNCLEAR, confidence=present)
-        else:
-            yield found
-
-    def _afterthoughts(self, row: int) -> Iterator[tuple[float, Place]]:
-        """The chance of suicidal thoughts in the rest of the passage, from each new clause on."""
-        passages = self.passages
-        openings = {passages.sentences.first_tokens[index] for index in passages.ranges[row]}
-        words = list(zip(passages.word_tokens(row).tolist(), passages.spellings(row), strict=True))
-        starts = [token for token, word in words[1:-2] if word in _CONTRASTS or token in openings]
-        for token in starts[:3]:
-            rest = passages.from_token(row, token)
-            claim = self.detector.claims(PATIENT, rest, [(0, SUICIDE)])[0]
-            about = self.detector.relevance(rest)[0]
-            chance = float(about[SUICIDE]) * claim.get(PRESENT, 0)
-            # "No, but here I am" takes something back, though it is about no item.
-            is_vague = (
-                about.max() < OVERTURNS
-                and rest.spellings(0)[0] == "but"
-                and "i" in rest.spellings(0)
-            )
-            yield max(chance, CASTS_DOUBT if is_vague else 0), whole_passage(rest, 0)
+    def _checked(self, row: int, found: Evidence) -> list[Evidence]:
+        if found.item == SUICIDE and found.status != PRESENT and self.roles[row] == PATIENT:
+            return checked(self.detector, self.passages, row, found)
+        return [found]

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 
+from talkturn.phq9.items import SUICIDE
 from talkturn.phq9.passages import Passages
 from talkturn.transcript import CLINICIAN, OTHER, PATIENT
 
 # How many passages may lie between a question and its reply, or a reply and second thoughts.
 REACH = 4
+LONGEST_THOUGHT = 14  # Words. A longer turn has moved on.
 _STALLING = frozenset(["well", "so", "hmm", "hm", "oh", "okay", "and", "let", "me", "see"])
-_PROBES = ("never", "not even", "not at all", "not ever", "ever", "really", "at all")
+_ASSENT = _STALLING | {"yes", "right", "mm", "sure", "i", "am"}
+_PROBES = ("never", "not even", "not at all", "not ever", "ever", "at all")
 _SECOND_THOUGHTS = frozenset(["well", "actually", "maybe", "okay", "although", "except", "only"])
 
 
@@ -33,16 +36,30 @@ def reply_to(passages: Passages, roles: Sequence[str | None], question: int) -> 
     return None
 
 
-def second_thoughts(passages: Passages, roles: Sequence[str | None], reply: int) -> int | None:
+def second_thoughts(
+    passages: Passages, roles: Sequence[str | None], reply: int, item: int
+) -> int | None:
     """The last line of: No. / Never? / Well, once or twice."""
     probed = False
     for row in _following(passages, reply):
         words = passages.spellings(row)
         if roles[row] == PATIENT:
-            if probed or (len(words) > 2 and words[0] in _SECOND_THOUGHTS):
+            if probed or (1 < len(words) <= LONGEST_THOUGHT and _takes_back(words)):
                 return row
-        elif len(words) <= 5 and " ".join(words).startswith(_PROBES) and passages.asks(row):
+        elif _probes(passages, row, item):
             probed = True
-        elif not passages.is_filler(row):
+        elif not passages.is_filler(row) and words[-2:] != ["you", "sure"]:
             return None
     return None
+
+
+def _probes(passages: Passages, row: int, item: int) -> bool:
+    """Whether a short question presses the point, as "Never?" and "And of dying?" do."""
+    words = passages.spellings(row)
+    stays_on_death = item == SUICIDE and passages.best_kind(row, item) == "topic"
+    presses = stays_on_death or " ".join(words).startswith(_PROBES)
+    return presses and len(words) <= 5 and passages.asks(row)
+
+
+def _takes_back(words: list[str]) -> bool:
+    return (words[0] in _SECOND_THOUGHTS or words[-1] == "yes") and not _ASSENT.issuperset(words)

@@ -35,7 +35,7 @@ class SemanticScorer:
         terms = sorted({term for terms in by_item.values() for term in terms})
         rows = {term: row for row, term in enumerate(terms)}
         vectors = self._look_up(terms)
-        known = vectors.any(axis=1)
+        known = np.linalg.norm(vectors, axis=1) > 0
         groups = [[rows[term] for term in terms if known[rows[term]]] for terms in by_item.values()]
         return rows, unit_length(retrofit(vectors, groups))
 
