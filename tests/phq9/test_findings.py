@@ -27,6 +27,8 @@ def statuses(doc):
         ("Doctor: Any thoughts of hurting yourself?\nPatient: No.", {"suicide": "denied"}),
         ("Doctor: Any thoughts of suicide?\nPatient: I'd rather not say.", {"suicide": "unclear"}),
         ("Doctor: Any thoughts of hurting yourself?", {}),
+        ("Doctor: Have the thoughts of suicide gone away?\nPatient: No.", {"suicide": "present"}),
+        ("Patient: I feel low, but I'm not suicidal.", {"mood": "present", "suicide": "denied"}),
         ("Doctor: Any fever, chills, fatigue or cough?\nPatient: No.", {"energy": "denied"}),
         ("Doctor: You told me you have no energy.", {"energy": "present"}),
         ("Doctor: It can cause insomnia and fatigue.\nPatient: Okay.", {}),
@@ -80,7 +82,13 @@ def test_a_denial_that_is_taken_back_is_present(nlp, reply):
 
 @pytest.mark.parametrize(
     "reply",
-    ["Not seriously.", "No more than usual.", "Not today.", "I never did until last month."],
+    [
+        "Not seriously.",
+        "No more than usual.",
+        "Not today.",
+        "I never did until last month.",
+        "No, it's more like I leave it to chance.",
+    ],
 )
 def test_a_hedged_answer_about_suicide_is_never_a_denial(nlp, reply):
     doc = nlp(f"Doctor: Have you thought about suicide?\nPatient: {reply}")

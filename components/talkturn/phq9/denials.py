@@ -3,15 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from talkturn.phq9.detector import Detector
 from talkturn.phq9.evidence import Evidence, Place, whole_passage
 from talkturn.phq9.items import DENIED, PRESENT, SUICIDE, UNCLEAR
 from talkturn.phq9.passages import Passages
 from talkturn.transcript import PATIENT
 
-# What follows a denial overturns it at the first chance, and casts doubt on it at the second.
+# A clause beside a denial overturns it at the first chance, and casts doubt on it at the second.
 OVERTURNS, CASTS_DOUBT = 0.5, 0.15
-_CONTRASTS = frozenset(["but", "though", "although", "except", "just", "only", "well"])
+_QUALIFIERS = frozenset(["but", "though", "although", "except", "just", "only"])
+_CONTRASTS = _QUALIFIERS | {"well"}
 _LEADS = frozenset(["oh", "well", "god", "gosh", "goodness", "heavens", "lord", "honestly", "hmm"])
 # A reply denies only if it opens in one of these ways. "Yes" answers "Can you keep safe?"
 _PLAIN = """no|never|none|yes|neither|not really|not at all|not ever|not once|not anymore|not me|
@@ -39,28 +42,38 @@ def is_plain(words: list[str], *, is_reply: bool) -> bool:
     return not is_hedged and (not is_reply or text.startswith(_PLAIN_OPENINGS))
 
 
-def _afterthoughts(
-    detector: Detector, passages: Passages, row: int
-) -> Iterator[tuple[float, Place]]:
-    """The chance of suicidal thoughts in the rest of the passage, from each new clause on."""
+def _clauses(detector: Detector, passages: Passages, row: int) -> Iterator[tuple[float, Place]]:
+    """The chance of suicidal thoughts in what stands before and after each turn of thought."""
     openings = {passages.sentences.first_tokens[index] for index in passages.ranges[row]}
-    words = list(zip(passages.word_tokens(row).tolist(), passages.spellings(row), strict=True))
-    starts = [token for token, word in words[1:-2] if word in _CONTRASTS or token in openings]
-    for token in starts[:3]:
-        rest = passages.from_token(row, token)
-        about, said = detector.relevance(rest)[0], rest.spellings(0)
-        claim = detector.claims(PATIENT, rest, [(0, SUICIDE)])[0]
-        chance = float(about[SUICIDE]) * claim.get(PRESENT, 0)
-        # "No, but here I am" takes something back, though it is about no item.
-        is_vague = about.max() < OVERTURNS and said[0] == "but" and "i" in said
-        yield max(chance, CASTS_DOUBT if is_vague else 0), whole_passage(rest, 0)
+    tokens, words = passages.word_tokens(row).tolist(), passages.spellings(row)
+    cuts = [
+        at for at in range(1, len(words) - 2) if words[at] in _CONTRASTS or tokens[at] in openings
+    ]
+    for cut in cuts[:3]:
+        is_contrast = words[cut] in ("but", "though", "although")
+        for side in (tokens[cut:], tokens[:cut]) if is_contrast and cut > 3 else (tokens[cut:],):
+            clause = passages.part(row, side[0], side[-1] + 1)
+            about = float(detector.relevance(clause)[0, SUICIDE])
+            claim = detector.claims(PATIENT, clause, [(0, SUICIDE)])[0]
+            yield about * claim.get(PRESENT, 0), whole_passage(clause, 0)
 
 
-def checked(detector: Detector, passages: Passages, row: int, found: Evidence) -> list[Evidence]:
+def _is_qualified(words: list[str], relevance: np.ndarray) -> bool:
+    """A "but" or a "just" that is not about another item may be about this one."""
+    qualifies = not _QUALIFIERS.isdisjoint(words[1:]) or "more like" in " ".join(words)
+    return qualifies and "i" in words and np.delete(relevance, SUICIDE).max() < OVERTURNS
+
+
+def checked(
+    detector: Detector, passages: Passages, row: int, relevance: np.ndarray, found: Evidence
+) -> list[Evidence]:
     """For a patient's passage that was not read as affirming suicidal thoughts."""
-    present, rest = max(_afterthoughts(detector, passages, row), default=(0.0, found.cue))
+    present, clause = max(_clauses(detector, passages, row), default=(0.0, found.cue))
     if present >= OVERTURNS:
-        return [found, Evidence(SUICIDE, PRESENT, present, rest, found.question)]
+        return [found, Evidence(SUICIDE, PRESENT, present, clause, found.question)]
+    words = passages.spellings(row)
     is_bare_reply = found.question is not None and passages.best_kind(row, SUICIDE) is None
-    is_sure = present < CASTS_DOUBT and is_plain(passages.spellings(row), is_reply=is_bare_reply)
-    return [found if is_sure or found.status != DENIED else replace(found, status=UNCLEAR)]
+    is_sure = present < CASTS_DOUBT and is_plain(words, is_reply=is_bare_reply)
+    if found.status != DENIED or (is_sure and not _is_qualified(words, relevance)):
+        return [found]
+    return [replace(found, status=UNCLEAR)]

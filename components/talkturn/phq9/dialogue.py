@@ -106,5 +106,5 @@ class Dialogue:
 
     def _checked(self, row: int, found: Evidence) -> list[Evidence]:
         if found.item == SUICIDE and found.status != PRESENT and self.roles[row] == PATIENT:
-            return checked(self.detector, self.passages, row, found)
+            return checked(self.detector, self.passages, row, self.relevance[row], found)
         return [found]

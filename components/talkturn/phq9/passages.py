@@ -1,6 +1,6 @@
 """The stretches of talk that the detector reads: short turns whole, and long turns in parts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
@@ -12,7 +12,7 @@ from talkturn.features.ngrams import Bags, hash_ngrams
 from talkturn.phq9.items import ITEMS
 from talkturn.phq9.lexicon import KINDS, Match, PhraseLexicon
 from talkturn.phq9.word_forms import corrected, spelling, word_forms
-from talkturn.transcript import get_column
+from talkturn.transcript.columns import stored_columns
 from talkturn.transcript.exchanges import Sentences, sentences
 
 # In tokens. A passage is long enough to hold "but that was years ago", and short enough that one
@@ -77,16 +77,13 @@ class Passages:
         part = self.ranges[row]
         return self.sentences.starts[part.start], self.sentences.ends[part.stop - 1]
 
-    def from_token(self, row: int, token: int) -> "Passages":
-        """The rest of a passage, to be read by itself."""
-        turn, end = self.turns[row], self.span(row)[1]
-        start = self.doc[token].idx - get_column(self.doc, "offset")[turn]
-        end_token = self.sentences.end_tokens[self.ranges[row].stop - 1]
-        text = self.features.texts[turn][start:end]
-        rest = Sentences([turn], [token], [end_token], [start], [end], [text], [False], [False])
-        return Passages(
-            self.doc, self.features, self.lexicon, rest, [range(1)], turns_are_encoded=False
-        )
+    def part(self, row: int, first: int, end: int) -> "Passages":
+        """Some tokens of a passage, to be read by themselves."""
+        turn, span = self.turns[row], self.doc[first:end]
+        offset = stored_columns(self.doc)["offset"][turn]
+        starts, ends = [span.start_char - offset], [span.end_char - offset]
+        alone = Sentences([turn], [first], [end], starts, ends, [span.text], [False], [False])
+        return replace(self, sentences=alone, ranges=[range(1)], turns_are_encoded=False)
 
     def is_whole_turn(self, row: int) -> bool:
         return self.turns[row] not in self.turns[row - 1 : row] + self.turns[row + 1 : row + 2]
