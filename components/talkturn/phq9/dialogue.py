@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from talkturn.phq9.decisions import BEYOND_DOUBT, DISTRESS, Chances, bar, decide
+from talkturn.phq9.decisions import BEYOND_DOUBT, DISTRESS, SUICIDE_POSSIBLE, Chances, bar, decide
 from talkturn.phq9.denials import OVERTURNS, checked
 from talkturn.phq9.detector import WORTH_READING, Detector, key_token
 from talkturn.phq9.evidence import Evidence, Place, sentence_at, whole_passage
@@ -17,6 +17,7 @@ from talkturn.phq9.items import (
     SUICIDE,
     THEY_HAVE,
     THEY_LACK,
+    UNCLEAR,
 )
 from talkturn.phq9.passages import Passages
 from talkturn.phq9.replies import reply_to, second_thoughts
@@ -105,6 +106,10 @@ class Dialogue:
                 yield later, Evidence(item, PRESENT, present, cue, question)
 
     def _checked(self, row: int, found: Evidence) -> list[Evidence]:
-        if found.item == SUICIDE and found.status != PRESENT and self.roles[row] == PATIENT:
+        # What only missed the bar must not get past it by being read again in parts.
+        affirms = found.status == PRESENT or (
+            found.status == UNCLEAR and not found.question and found.confidence >= SUICIDE_POSSIBLE
+        )
+        if found.item == SUICIDE and not affirms and self.roles[row] == PATIENT:
             return checked(self.detector, self.passages, row, self.relevance[row], found)
         return [found]
