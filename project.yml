@@ -52,9 +52,14 @@ assets:
       repo: https://github.com/babylonhealth/primock57
       branch: main
       path: notes
+  # Only for the command numberbatch. No checksum is pinned for it.
+  - dest: assets/numberbatch-en-19.08.txt.gz
+    url: https://conceptnet.s3.amazonaws.com/downloads/2019/numberbatch/numberbatch-en-19.08.txt.gz
+    extra: true
 
 workflows:
-  all: [convert, vectors, train, assemble, evaluate, refit, package]
+  all: [convert, vectors, train, assemble, evaluate, package]
+  release: [refit, bundle]
 
 # No command lists deps or outputs: each rests on the package's code, so each always runs.
 commands:
@@ -99,6 +104,12 @@ commands:
       - python -m corpus.evaluate_turns training/sm/pipeline data metrics/turns-sm
       - python -m corpus.evaluate_turns training/md/pipeline data metrics/turns-md
 
+  - name: package
+    help: Make the wheels en_talkturn_sm and en_talkturn_md in packages/.
+    script:
+      - python -m talkturn package training/sm/pipeline --name talkturn_sm --version ${vars.version} --out packages --overwrite
+      - python -m talkturn package training/md/pipeline --name talkturn_md --version ${vars.version} --out packages --overwrite
+
   - name: refit
     help: Refit topics, codes and the forecast on every split, for release. Never score these.
     script:
@@ -108,12 +119,6 @@ commands:
       - python -m spacy train configs/outcome.cfg -o training/refit-md/outcome ${vars.common} ${vars.md} --corpora.train.splits '["train","dev","test"]'
       - python -m spacy assemble configs/pipeline.cfg training/sm/release --paths.trained training/refit-sm --paths.phq9 training/sm/phq9
       - python -m spacy assemble configs/pipeline.cfg training/md/release --paths.trained training/refit-md --paths.phq9 training/md/phq9
-
-  - name: package
-    help: Make the wheels en_talkturn_sm and en_talkturn_md in packages/.
-    script:
-      - python -m talkturn package training/sm/release --name talkturn_sm --version ${vars.version} --out packages --overwrite
-      - python -m talkturn package training/md/release --name talkturn_md --version ${vars.version} --out packages --overwrite
 
   - name: bundle
     help: Replace the pipelines that ship inside the package with the released ones.
@@ -126,6 +131,8 @@ commands:
       - python -m corpus.roles evaluate ${vars.assets} training/md/pipeline
       - python -m corpus.evaluate_mi training/sm/pipeline ${vars.assets} data metrics/mi-sm.json
       - python -m corpus.evaluate_mi training/md/pipeline ${vars.assets} data metrics/mi-md.json
+      - python -m corpus.phq9_evaluate training/sm/pipeline ${vars.assets}
+      - python -m corpus.phq9_evaluate training/md/pipeline ${vars.assets}
       - python -m corpus.evaluate_medications training/md/pipeline --assets ${vars.assets}
       - python -m corpus.evaluate_intents ${vars.assets} training/md/pipeline --out metrics/intents-md.json
       - python -m corpus.evaluate_codebooks ${vars.assets} training/md/pipeline
@@ -140,3 +147,11 @@ commands:
     script:
       - python -m corpus.outcome_paper data metrics
       - python -m corpus.outcome_paper data metrics/previous-outcome --previous-outcome
+
+  - name: numberbatch
+    help: Fetch ConceptNet Numberbatch, and train the PHQ-9 component on its vectors.
+    script:
+      - python -m spacy project assets --extra
+      - python -m corpus.numberbatch assets/numberbatch-en-19.08.txt.gz training/numberbatch
+      - python -m corpus.phq9_cases ${vars.assets} data/phq9.jsonl
+      - python -m spacy assemble configs/phq9.cfg training/phq9-numberbatch --paths.cases data/phq9.jsonl --paths.vectors training/numberbatch

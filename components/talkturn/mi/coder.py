@@ -14,7 +14,7 @@ from talkturn.learning.inputs import TurnClassifier, TurnInputs
 from talkturn.learning.label_model import LabelModel
 from talkturn.learning.labeller import Lesson, TurnLabeller, labels_in
 from talkturn.learning.scores import pipe_scores
-from talkturn.transcript import CLINICIAN, PATIENT, get_column, set_column
+from talkturn.transcript import CLINICIAN, PATIENT, get_column, set_column, turn_count
 
 DEFAULT_CONFIG = {
     "classifier": {
@@ -55,7 +55,7 @@ class MiCoder(TurnLabeller):
 
     def annotate(self, doc: Doc) -> None:
         super().annotate(doc)
-        subcodes = [None] * len(get_column(doc, "code"))
+        subcodes: list[str | None] = [None] * turn_count(doc)
         if model := self.subcode_model:
             inputs = _grouped_by_code(self.inputs(doc, turn_features(doc)), doc)
             subcodes, _ = model.best(model.probs(inputs))
