@@ -79,7 +79,9 @@ class Bench:
 
     def system(self, name: str, *tables: Path) -> tuple[list[float], float]:
         """The seconds that one of benchmarks.systems takes on each table, and in all."""
-        python = sys.executable if name.startswith("sentence") else self.base_python
+        python = (
+            sys.executable if name.startswith(("sentence", "sm on Spark")) else self.base_python
+        )
         run = self.run(python, "-m", "benchmarks.systems", name, *tables)
         return [json.loads(line)[self.clock] for line in run.output.splitlines()], run.seconds
 

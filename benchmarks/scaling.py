@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+import psutil
+
 from benchmarks.bench import Bench, Row
 from benchmarks.inputs import count_words, one_long_conversation, with_new_words
-from talkturn.errors import import_extra
 
 # "Linear" and "flat", with room for noise.
 MOST_FOR_TEN_TIMES, MOST_GROWTH = 12, 1.1
@@ -16,10 +17,9 @@ MOST_MEGABYTES = 1000
 IN_MEMORY_ZONES = """
 import sys, talkturn
 from spacy.util import minibatch
-from benchmarks.systems import read_talks
+from benchmarks.systems import as_text, read_talks
 nlp = talkturn.load("sm")
-texts = ("\\n".join(map(": ".join, talk)) for talk in read_talks(sys.argv[1]))
-for batch in minibatch(texts, 100):
+for batch in minibatch(map(as_text, read_talks(sys.argv[1])), 100):
     with nlp.memory_zone():
         for doc in nlp.pipe(batch):
             print(len(doc))
@@ -49,13 +49,19 @@ def processes(bench: Bench) -> Iterator[Row]:
     if one.output != two.output:
         raise SystemExit("--jobs 2 changed the results.")
     times = {"--jobs 2": (one.seconds, two.seconds)}
-    times["n_process=2"] = (
-        bench.system("sm", table)[0][0],
-        bench.system("sm, n_process=2", table)[0][0],
-    )
+    alone, both = (bench.system(f"sm, n_process={count}", table)[0][0] for count in (1, 2))
+    times["n_process=2"] = alone, both
     for name, (alone, both) in times.items():
         measure = f"sm; {name}; {len(talks)} conversations"
         yield Row(measure, f"{both:.1f} s", f"one process: {alone:.1f}", alone / both, least=1.7)
+
+
+def spark(bench: Bench) -> Iterator[Row]:
+    talks = bench.conversations
+    table, words = bench.table("spark", talks), count_words(talks)
+    (seconds,), (alone,) = (bench.system(name, table)[0] for name in ("sm on Spark", "sm"))
+    rates = f"{words / seconds:,.0f} words/s", f"nlp.pipe: {words / alone:,.0f}"
+    yield Row(f"sm; Spark, one task; {len(talks)} conversations", *rates, alone / seconds)
 
 
 def memory(bench: Bench) -> Iterator[Row]:
@@ -80,7 +86,6 @@ def memory(bench: Bench) -> Iterator[Row]:
 
 def _peaks(command: list[str], count: int) -> tuple[float, float]:
     """The most resident megabytes while it prints half of its lines, and all of them."""
-    psutil = import_extra("psutil", extra="benchmarks")
     with subprocess.Popen([command[0], "-u", *command[1:]], stdout=subprocess.PIPE) as process:
         watched = psutil.Process(process.pid)
         sizes = [watched.memory_info().rss / 1e6 for _ in process.stdout or ()]

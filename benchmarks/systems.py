@@ -6,7 +6,7 @@ imports only what it needs, so the whole process is also a fair time for its com
 
 import csv
 import json
-import resource
+import os
 import sys
 import time
 from collections.abc import Callable, Iterable
@@ -14,6 +14,8 @@ from functools import partial
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
+
+import psutil
 
 # A conversation is its turns' speakers and texts. A system gives a result for each, or each turn.
 Talk = list[tuple[str, str]]
@@ -23,7 +25,7 @@ WARM_UP = [("Doctor", "Are you taking lisinipril 10 mg daily?"), ("Patient", "No
 CORE = ("talkturn_featurizer", "talkturn_topic_tagger", "talkturn_smoother", "talkturn_mi_coder")
 
 
-def ours(pipeline: str, *, only: tuple[str, ...] = (), processes: int = 1) -> System:
+def ours(pipeline: str, *, only: tuple[str, ...] = ()) -> System:
     import talkturn
 
     nlp = talkturn.load(pipeline)
@@ -33,7 +35,33 @@ def ours(pipeline: str, *, only: tuple[str, ...] = (), processes: int = 1) -> Sy
     def run(talks: list[Talk]) -> Iterable[Any]:
         turns = ([talkturn.Turn(*turn) for turn in talk] for talk in talks)
         docs = (talkturn.make_doc(nlp, talkturn.Conversation("", each)) for each in turns)
-        return nlp.pipe(docs, n_process=min(processes, len(talks)))
+        return nlp.pipe(docs)
+
+    return run
+
+
+def typed_text(*, processes: int) -> System:
+    import talkturn
+
+    nlp = talkturn.load("sm")
+    return lambda talks: nlp.pipe(map(as_text, talks), n_process=min(processes, len(talks)))
+
+
+def on_spark() -> System:
+    """One task at a time, from rows to every table."""
+    from pyspark.sql import SparkSession
+
+    from talkturn.spark import analyze
+
+    os.environ.update(SPARK_LOCAL_IP="127.0.0.1", PYSPARK_PYTHON=sys.executable)
+    spark = SparkSession.builder.master("local[1]").config("spark.ui.enabled", False).getOrCreate()
+
+    def run(talks: list[Talk]) -> Iterable[Any]:
+        rows = [
+            (n, *turn, place) for n, talk in enumerate(talks) for place, turn in enumerate(talk)
+        ]
+        frame = spark.createDataFrame(rows, ["conversation_id", "speaker", "text", "turn"])
+        return [table.count() for table in analyze(frame, "sm").values()]
 
     return run
 
@@ -97,7 +125,9 @@ SYSTEMS: dict[str, Callable[[], System]] = {
     "md": partial(ours, "md"),
     "sm, topics and codes": partial(ours, "sm", only=CORE),
     "md, topics and codes": partial(ours, "md", only=CORE),
-    "sm, n_process=2": partial(ours, "sm", processes=2),
+    "sm, n_process=1": partial(typed_text, processes=1),
+    "sm, n_process=2": partial(typed_text, processes=2),
+    "sm on Spark": on_spark,
     "textcat": textcat,
     "sentence-transformers": partial(sentence_transformers, tuned=False),
     "sentence-transformers, tuned": partial(sentence_transformers, tuned=True),
@@ -111,12 +141,18 @@ def read_talks(table: str) -> Iterable[Talk]:
             yield [(row["speaker"], row["text"]) for row in rows]
 
 
+def as_text(talk: Talk) -> str:
+    return "\n".join(f"{speaker}: {text}" for speaker, text in talk)
+
+
 def _texts(talks: list[Talk]) -> list[str]:
     return [text for talk in talks for _, text in talk]
 
 
 def _cpu_time() -> float:
-    return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    """Of this process and those under it, such as Spark's."""
+    children = psutil.Process().children(recursive=True)
+    return time.process_time() + sum(sum(child.cpu_times()[:4]) for child in children)
 
 
 def main(name: str, *tables: str) -> None:
