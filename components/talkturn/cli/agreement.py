@@ -8,6 +8,7 @@ from pathlib import Path
 
 from talkturn.cli import coded_input
 from talkturn.cli.agreement_view import print_agreement
+from talkturn.cli.printing import tell
 from talkturn.cli.reading import reading_options
 from talkturn.errors import TalkturnError
 from talkturn.evaluation.agreement import measure_agreement
@@ -50,7 +51,7 @@ def run(options: argparse.Namespace) -> int:
         against = against or MODEL
         if not options.level and options.label == "code" and _other_scheme(coded, predicted):
             level = "group"
-            coded_input.note(f"Your codes are compared as the groups of '{codebook.name}'.")
+            tell(f"Your codes are compared as the groups of '{codebook.name}'.")
         coded += predicted
         tidy(coded, codebook)
     if level == "group":

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from talkturn.cli import coded_input
+from talkturn.cli.printing import print_table
 from talkturn.evaluation.agreement_statistics import MIN_CONVERSATIONS, Estimate
 from talkturn.report.formatting import MISSING, printable
 
@@ -22,7 +22,7 @@ def _shown(estimate: Estimate) -> str:
 
 
 def _print_kappas(result: dict[str, Any]) -> None:
-    coded_input.print_table(
+    print_table(
         ["", "turns", "conversations", *FIGURES.values()],
         (
             [role, part["turns"], part["conversations"], *(_shown(part[name]) for name in FIGURES)]
@@ -49,7 +49,7 @@ def print_agreement(result: dict[str, Any]) -> None:
         print("The others among themselves:")
         _print_kappas(result["among_the_others"])
     names = ("precision", "recall", "f1", "kappa")
-    coded_input.print_table(
+    print_table(
         ["code", "support", *names],
         (
             [code, scores["support"], *(_shown(scores[name]) for name in names)]
@@ -62,11 +62,9 @@ def print_agreement(result: dict[str, Any]) -> None:
         sides = f"the others in rows, {against} in columns" if against else "each pair both ways"
     print("\n" + printable(f"Confusion matrix: {sides}"))
     labels, counts = result["confusion"]["labels"], result["confusion"]["counts"]
-    coded_input.print_table(
-        ["", *labels], ([label, *row] for label, row in zip(labels, counts, strict=True))
-    )
+    print_table(["", *labels], ([label, *row] for label, row in zip(labels, counts, strict=True)))
     print()
-    coded_input.print_table(
+    print_table(
         ["conversation score", "conversations", "ICC(2,1)"],
         (
             [name, icc["conversations"], _shown(icc)]

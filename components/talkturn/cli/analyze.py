@@ -16,11 +16,12 @@ from talkturn.batch.analyzer import Analyzer
 from talkturn.batch.earlier_outputs import earlier_outputs
 from talkturn.batch.progress import Progress
 from talkturn.batch.runner import run_batch
+from talkturn.cli.printing import tell, tell_failures
 from talkturn.cli.reading import add_reading_arguments, reading_options
 from talkturn.errors import InputError, TalkturnError
 from talkturn.loading import pipeline_path
 from talkturn.readers import ReadOptions, find_inputs, read_all
-from talkturn.report.formatting import counted, printable
+from talkturn.report.formatting import counted
 
 if TYPE_CHECKING:
     from talkturn.batch.folder import ResultFolder
@@ -72,7 +73,7 @@ def _analyze(
     redraw = sys.stderr.isatty() and not (show and sys.stdout.isatty())
     progress = Progress(max(len(inputs) - len(skip), 1), redraw=redraw)
     if folder:
-        _tell(f"Analysing {counted(progress.files, 'file')} with the pipeline {options.pipeline}")
+        tell(f"Analysing {counted(progress.files, 'file')} with the pipeline {options.pipeline}")
     failures: list[InputError] = []
     reused = 0
     tasks = run_batch(conversations, analyzer, jobs=options.jobs, folder=folder)
@@ -85,18 +86,17 @@ def _analyze(
             reused += task.reused
             progress.advance(task.source, failed=bool(task.failure))
     sys.stdout.flush()
-    for failure in failures:
-        _tell(f"talkturn: {failure}")
+    tell_failures(failures)
     # A run that found nothing, as after a mistyped path, must not replace earlier results.
     if folder and progress.conversations:
         folder.publish(failures)
         for path in folder.set_aside:
-            _tell(f"A file that talkturn did not write as it stood was kept as {path}")
+            tell(f"A file that talkturn did not write as it stood was kept as {path}")
         earlier = f" ({reused:,} unchanged since an earlier run)" if reused else ""
         done = counted(progress.conversations, "conversation")
-        _tell(f"Wrote {done}{earlier}. Open {folder.path / 'index.html'}")
+        tell(f"Wrote {done}{earlier}. Open {folder.path / 'index.html'}")
     if failures and progress.conversations:
-        _tell(f"{len(failures):,} failed, as listed above.")
+        tell(f"{len(failures):,} failed, as listed above.")
     return failures
 
 
@@ -125,10 +125,6 @@ def _printer(options: argparse.Namespace) -> Callable[[str], None] | None:
         colour=sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.name != "nt",
     )
     return lambda result: print(view.render(json.loads(result)))
-
-
-def _tell(message: str) -> None:
-    print(printable(message), file=sys.stderr)
 
 
 def _positive(text: str) -> int:

@@ -1,7 +1,6 @@
 """What the MI commands share: where the codes come from, and where the results go."""
 
 import argparse
-import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -10,14 +9,13 @@ from typing import Any
 from spacy.language import Language
 
 import talkturn
+from talkturn.cli.printing import tell
 from talkturn.cli.reading import add_reading_arguments, reading_options
 from talkturn.errors import InputError
 from talkturn.mi.codebook import BUILT_IN, Codebook
 from talkturn.mi.coded import CodedConversation
 from talkturn.mi.coded_tables import read_coded, tidy
 from talkturn.readers import find_inputs, read
-from talkturn.report.formatting import printable
-from talkturn.report.records import to_json
 from talkturn.report.spreadsheet import write_table
 
 NOT_NEEDED = [f"talkturn_{name}" for name in ("medications", "phq9", "summarizer")]
@@ -84,25 +82,7 @@ def check_outputs(options: argparse.Namespace, *paths: Path | None, suffix: str 
 
 def write_rows(path: Path, rows: Sequence[dict[str, Any]]) -> None:
     write_table(path, list(rows[0]), (row.values() for row in rows))
-    note(f"Wrote {path}")
-
-
-def print_jsonl(records: Iterable[dict[str, Any]]) -> None:
-    for record in records:
-        print(to_json(record))
-
-
-def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]], *, names: int = 1) -> None:
-    """The first `names` columns are text. No cell is cut, however narrow the terminal."""
-    lines = [[printable(cell) for cell in row] for row in (header, *rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        cells = enumerate(zip(line, widths, strict=True))
-        print("  ".join(c.ljust(w) if i < names else c.rjust(w) for i, (c, w) in cells).rstrip())
-
-
-def note(text: str) -> None:
-    print(printable(text), file=sys.stderr)
+    tell(f"Wrote {path}")
 
 
 def report_unknown_codes(conversations: Iterable[CodedConversation], codebook: Codebook) -> None:
@@ -117,4 +97,4 @@ def report_unknown_codes(conversations: Iterable[CodedConversation], codebook: C
         named = [f"{code} ({n})" for code, n in unknown if len(code.split()) <= 3][:20]
         more = [f"{len(unknown) - len(named)} more"] * (len(named) < len(unknown))
         listed = ", ".join(named + more)
-        note(f"Not in the codebook '{codebook.name}', or not for the speaker's role: {listed}")
+        tell(f"Not in the codebook '{codebook.name}', or not for the speaker's role: {listed}")

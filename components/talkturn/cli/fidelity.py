@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from talkturn.cli import coded_input
+from talkturn.cli.printing import print_jsonl, print_table
 from talkturn.errors import TalkturnError
 from talkturn.mi.codebook import BUILT_IN
 from talkturn.mi.scores import DEFINITIONS
@@ -51,11 +52,11 @@ def run(options: argparse.Namespace) -> int:
     if options.out:
         coded_input.write_rows(options.out, rows)
     if options.jsonl:
-        coded_input.print_jsonl({"id": c.id, "rater": c.rater, "mi": mi} for c, mi in scored)
+        print_jsonl({"id": c.id, "rater": c.rater, "mi": mi} for c, mi in scored)
         return 0
     names = ["conversation_id", "rater"][: 1 + has_raters]
     lines = ([*(row[name] or MISSING for name in names), *_cells(row)] for row in rows)
-    coded_input.print_table([*names, *HEADER], lines, names=len(names))
+    print_table([*names, *HEADER], lines, names=len(names))
     print("\nR:Q is reflections to questions. Words and time are the clinician's share.")
     definition = scores[0]["mi_consistent_definition"]
     print(f"MICO is MI-consistent turns, {definition}. Codebook: {printable(codebook.name)}.")

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from talkturn.cli.intents_output import PAGE, ROUTED, check_folder, progress_bar, write_folder
+from talkturn.cli.printing import print_jsonl, tell
 from talkturn.cli.reading import add_reading_arguments
 from talkturn.errors import TalkturnError
 from talkturn.intents.cleaning import AUTOMATIC, PREFIXES
@@ -18,7 +19,6 @@ from talkturn.intents.results import Discovery, Message, sender_role
 from talkturn.intents.tables import read_messages, read_renaming
 from talkturn.report.formatting import counted, number, printable
 from talkturn.report.intents_tables import to_record, write_results
-from talkturn.report.records import to_json
 
 DISCOVERY_OPTIONS = (
     *("clusters", "method", "names", "label_column"),
@@ -65,14 +65,13 @@ def run(options: argparse.Namespace) -> int:
         check_folder(options.out, options.table, routing=routing, overwrite=options.overwrite)
     results, summary = (_route if routing else _discover)(clusterer, messages, options)
     if options.jsonl:
-        for message, result in zip(messages, results, strict=True):
-            print(to_json(to_record(message, result)))
+        print_jsonl(map(to_record, messages, results))
     else:
         encoding = sys.stdout.encoding or "utf-8"
         print("\n".join(summary).encode(encoding, "replace").decode(encoding))
     if options.out:
         written = options.out / (ROUTED if routing else PAGE)
-        print(f"Open {printable(written)}", file=sys.stderr)
+        tell(f"Open {written}")
     return 0
 
 
@@ -98,7 +97,7 @@ def _discover(
             write_folder(options.out, discovery, clusterer, options.table.name, progress)
     if isinstance(options.clusters, int) and len(discovery.clusters) < options.clusters:
         found = counted(len(discovery.clusters), "cluster")
-        print(f"The messages differ enough for {found} only.", file=sys.stderr)
+        tell(f"The messages differ enough for {found} only.")
     return discovery.results, _cluster_lines(discovery)
 
 

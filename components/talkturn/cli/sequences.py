@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from talkturn.cli import coded_input
+from talkturn.cli.printing import print_jsonl, print_table, tell
 from talkturn.errors import TalkturnError
 from talkturn.mi.codebook import Codebook
 from talkturn.mi.coded import CodedConversation
@@ -43,7 +44,7 @@ def run(options: argparse.Namespace) -> int:
         by_id.setdefault(each.id, each)
     conversations = list(by_id.values())
     if len(conversations) < len(found):
-        coded_input.note("Where several raters coded a conversation, only the first one counts.")
+        tell("Where several raters coded a conversation, only the first one counts.")
     rows = transition_table(
         zip(each.roles, each.labels(options.level or "code", codebook), strict=True)
         for each in conversations
@@ -55,7 +56,7 @@ def run(options: argparse.Namespace) -> int:
     if options.out:
         coded_input.write_rows(options.out, rows)
     if options.jsonl:
-        coded_input.print_jsonl(rows)
+        print_jsonl(rows)
     else:
         _print_transitions(rows, len(conversations))
     return 0
@@ -86,7 +87,7 @@ def _print_transitions(rows: list[dict[str, Any]], conversations: int) -> None:
     for pair in sorted(pairs, key=lambda pair: pair != (CLINICIAN, PATIENT)):
         print("\n" + " then ".join(role or "unknown role" for role in pair).capitalize())
         seen = [r for r in rows if (r["given_role"], r["next_role"]) == pair and r["count"]]
-        coded_input.print_table(HEADER, map(_cells, seen), names=2)
+        print_table(HEADER, map(_cells, seen), names=2)
 
 
 def _cells(row: dict[str, Any]) -> list[str]:

@@ -1,11 +1,11 @@
 """`talkturn train`."""
 
 import argparse
-import sys
 from pathlib import Path
 
 import srsly
 
+from talkturn.cli.printing import tell
 from talkturn.cli.reading import add_reading_arguments, reading_options
 from talkturn.custom.labels import read_merges
 from talkturn.custom.saving import check_pipeline_folder, pipeline_folder
@@ -40,7 +40,7 @@ def run(options: argparse.Namespace) -> int:
     columns = options.label_column
     conversations = list(read(options.tables, required_columns=columns, **reading_options(options)))
     turns = counted(sum(len(each.turns) for each in conversations), "turn")
-    print(f"Training on {turns} of {counted(len(conversations), 'conversation')}.", file=sys.stderr)
+    tell(f"Training on {turns} of {counted(len(conversations), 'conversation')}.")
     trained = train(
         conversations,
         task=options.task,

@@ -1,0 +1,32 @@
+"""Results go to standard output, and messages to standard error."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from talkturn.errors import InputError
+from talkturn.report.formatting import printable
+from talkturn.report.records import to_json
+
+
+def tell(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def tell_failures(failures: Iterable[InputError]) -> None:
+    for failure in failures:
+        tell(f"talkturn: {failure}")
+
+
+def print_jsonl(records: Iterable[dict[str, Any]]) -> None:
+    for record in records:
+        print(to_json(record))
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]], *, names: int = 1) -> None:
+    """The first `names` columns are text. No cell is cut, however narrow the terminal."""
+    lines = [[printable(cell) for cell in row] for row in (header, *rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        cells = enumerate(zip(line, widths, strict=True))
+        print("  ".join(c.ljust(w) if i < names else c.rjust(w) for i, (c, w) in cells).rstrip())
