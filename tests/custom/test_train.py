@@ -79,6 +79,23 @@ def test_a_column_with_one_label_is_refused(tmp_path, capsys):
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.parametrize(
+    ("labels", "cause"),
+    [
+        ([f"I told Zyxwarden {n} times." for n in range(12)], "free text"),
+        ([f"zyxwarden {n}" for n in range(12)], "seldom repeated"),
+        ([*"ab" * 6, "She said so to Zyxwarden."], "turn 12"),
+    ],
+)
+def test_speech_is_never_taken_for_labels(labels, cause, tmp_path, capsys):
+    rows = "".join(f"Doctor,Hello,{label}\n" for label in labels)
+    (tmp_path / "t.csv").write_text(f"speaker,text,label\n{rows}")
+    assert train(tmp_path / "t.csv", tmp_path / "out") == 1
+    said = "".join(capsys.readouterr())
+    assert cause in said and "zyxwarden" not in said.lower()
+    assert not (tmp_path / "out").exists()
+
+
 def test_merging_and_a_column_for_each_role(tmp_path):
     (tmp_path / "map.csv").write_text("From;To\nCHT+1;change\ncht +2;change\nnoise;\n")
     cells = [("cht+1", ""), ("n/a", "CHT+2"), ("Noise", ""), ("", "kept"), ("", "")]

@@ -146,3 +146,9 @@ def test_labels_that_differ_in_case_are_one_and_the_text_is_no_label(tmp_path):
     assert labels == ["refill", "refill", None, "refill"]
     with pytest.raises(InputError, match="column of its own"):
         read_messages(table, label_column="text")
+
+
+def test_a_column_of_replies_is_no_column_of_intents(tmp_path):
+    (table := tmp_path / "a.csv").write_text("text,reply\na,It is sent.\nb,Come at ten.\nc,\n")
+    with pytest.raises(InputError, match="free text"):
+        read_messages(table, label_column="reply")

@@ -61,6 +61,21 @@ def test_own_codebook_and_unknown_codes(command):
     assert "9 (1), 1 more" in err and "drinking" not in err
 
 
+@pytest.mark.parametrize("name", ["fidelity", "sequences", "agreement"])
+def test_speech_given_as_the_codes_is_refused_unquoted(command, name):
+    options = ["--columns", "text", "code"] if name == "agreement" else ["--code-column", "text"]
+    status, out, err = command(name, EXAMPLE, *options)
+    assert (status, out) == (1, "")
+    assert (
+        err == "talkturn: The column of codes holds free text. Name another with --code-column.\n"
+    )
+
+
+def test_a_short_remark_among_the_codes_is_not_quoted(command):
+    status, _, err = command("fidelity", table("a.csv", f"{CLEAN}b,3,Ask Zyxwarden\nb,4,QQ\n"))
+    assert status == 0 and "QQ (1), 1 more" in err and "Zyxwarden" not in err
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

@@ -17,6 +17,7 @@ from talkturn.mi.coded import CodedConversation
 from talkturn.mi.coded_tables import read_coded, tidy
 from talkturn.readers import find_inputs, read
 from talkturn.report.spreadsheet import write_table
+from talkturn.typed_labels import reads_as_speech
 
 NOT_NEEDED = [f"talkturn_{name}" for name in ("medications", "phq9", "summarizer")]
 
@@ -93,8 +94,13 @@ def report_unknown_codes(conversations: Iterable[CodedConversation], codebook: C
         if code and not known
     ).most_common()
     if unknown:
-        # A long value is speech in the wrong column, which stays out of messages.
-        named = [f"{code} ({n})" for code, n in unknown if len(code.split()) <= 3][:20]
+        named = [f"{code} ({n})" for code, n in unknown if _is_code_like(code, n)][:20]
         more = [f"{len(unknown) - len(named)} more"] * (len(named) < len(unknown))
         listed = ", ".join(named + more)
         tell(f"Not in the codebook '{codebook.name}', or not for the speaker's role: {listed}")
+
+
+def _is_code_like(value: str, count: int) -> bool:
+    """Anything else may be speech in the wrong column, which stays out of messages."""
+    words = len(value.split())
+    return words == 1 or (words <= 3 and count > 1 and not reads_as_speech(value))

@@ -1,12 +1,12 @@
 """The labels of a coded table, as people type them."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from talkturn.errors import InputError
 from talkturn.readers import read_table
 from talkturn.transcript import Conversation
+from talkturn.typed_labels import usual_spellings
 
 UNCODED = {"", "n/a", "#n/a"}
 OLD_COLUMN = ("from", "old", "code", "label", "topic")
@@ -41,10 +41,7 @@ def clean_labels(
         return " ".join(merges.get(label_key(typed), typed).split())
 
     labels = [[label_in(turn.columns) for turn in each.turns] for each in conversations]
-    spellings: dict[str, Counter[str]] = defaultdict(Counter)
-    for label in (label for each in labels for label in each):
-        spellings[label_key(label)][label] += 1
-    usual = {
-        key: seen.most_common(1)[0][0] for key, seen in spellings.items() if key not in UNCODED
-    }
-    return [[usual.get(label_key(label)) for label in each] for each in labels]
+    usual = usual_spellings((label for each in labels for label in each), label_key)
+    return [
+        [None if label_key(label) in UNCODED else usual[label] for label in each] for each in labels
+    ]

@@ -1,5 +1,6 @@
 """Refit a pipeline's topic tagger or MI coder on a coded table."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,6 +16,7 @@ from talkturn.learning.examples import conversation_of, make_example, make_refer
 from talkturn.learning.scores import score_column
 from talkturn.loading import load
 from talkturn.transcript import Conversation
+from talkturn.typed_labels import is_free_text, stray_sentences
 
 MAX_LABELS = 300
 
@@ -94,11 +96,24 @@ def train(
 def _check_labels(
     labels: list[list[str | None]], conversations: Sequence[Conversation], columns: Sequence[str]
 ) -> None:
-    distinct = {label for each in labels for label in each if label}
-    if not 2 <= len(distinct) <= MAX_LABELS:
-        source = (conversations[0].source if conversations else None) or "the table"
-        found = f"the column '{', '.join(columns)}' has {len(distinct)} different labels"
+    """A pipeline saves its labels, so none may be something that was said."""
+    column = f"the column '{', '.join(columns)}'"
+    source = (conversations[0].source if conversations else None) or "the table"
+    given = [label for each in labels for label in each if label]
+    counts = Counter(given)
+    once = sum(count == 1 for count in counts.values())
+    if is_free_text(given) or 2 * once > len(given):
+        raise InputError(source, f"{column} holds free text, or labels that are seldom repeated")
+    if not 2 <= len(counts) <= MAX_LABELS:
+        found = f"{column} has {len(counts)} different labels"
         raise InputError(source, f"{found}; training takes from 2 to {MAX_LABELS}")
+    sentences = stray_sentences(given)
+    for conversation, each in zip(conversations, labels, strict=True):
+        for number, label in enumerate(each):
+            if label in sentences:
+                place = f"turn {number} of the conversation '{conversation.id}'"
+                cause = f"{column} has a sentence for a label in {place}; shorten or empty it"
+                raise InputError(conversation.source or source, cause)
 
 
 def _with_roles(nlp: Language, conversation: Conversation) -> Conversation:

@@ -10,7 +10,7 @@ import numpy as np
 from talkturn.errors import TalkturnError
 from talkturn.evaluation import agreement_statistics as stats
 from talkturn.evaluation.agreement_scores import score_agreement
-from talkturn.mi.codebook import Codebook, best_codebook, load_codebook
+from talkturn.mi.codebook import Codebook, choose_codebook
 from talkturn.readers.table import cell_text
 from talkturn.transcript import CLINICIAN, PATIENT
 
@@ -55,7 +55,7 @@ def measure_agreement(
     coded, spoke = coded[:, shared], np.array(roles, dtype=str)[shared]
     subsets = {"all": np.full(len(groups), True)} | {r: spoke == r for r in (CLINICIAN, PATIENT)}
     comparison = _Comparison(names, labels, pairs, weights, everyone=against is None)
-    book = load_codebook(codebook) if codebook else best_codebook(labels)
+    book = choose_codebook(codebook, labels)
     panels = [list(range(len(names)))] if against is None else [list(pair) for pair in pairs]
     return {
         "raters": names,

@@ -1,7 +1,7 @@
 """Reading an export of messages, and the table in which a user has renamed the clusters."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,6 +10,7 @@ from talkturn.intents.results import Cluster, Message, sender_role
 from talkturn.intents.sampling import MOST_CLUSTERS
 from talkturn.readers import column_names, read_table
 from talkturn.readers.table import Row, Table
+from talkturn.typed_labels import is_free_text, usual_spellings
 
 TEXT = (*column_names.TEXT, "question", "query")
 ROLE = (*column_names.ROLE, "direction", *column_names.SPEAKER)
@@ -30,10 +31,14 @@ def read_messages(
     text = table.require(TEXT, text_column, option="--text-column")
     role = table.find(ROLE, role_column) if roles else None
     label = table.find((), label_column)
-    spellings = _one_spelling(cells[label] for _, cells in table) if label else {}
+    # Sorted, so that the rows' order does not decide between equally common spellings.
+    typed = sorted((cells[label] for _, cells in table), reverse=True) if label else []
+    spellings = usual_spellings(typed, str.casefold)
     if label and (label == text or not 0 < len(spellings) <= MOST_CLUSTERS):
         cause = f"'{label}' must be a column of its own with 1 to {MOST_CLUSTERS} intents"
         raise InputError(table.source, cause)
+    if is_free_text(typed):
+        raise InputError(table.source, f"'{label}' holds free text, and not the names of intents")
     messages = []
     for line, cells in _rows(table):
         given = spellings.get(cells[label]) if label else None
@@ -48,13 +53,6 @@ def read_messages(
     if not role_column and 0 < with_role < len(messages) / 2:
         return [replace(message, role=None) for message in messages]  # It is a column of names.
     return messages
-
-
-def _one_spelling(labels: Iterable[str]) -> dict[str, str]:
-    """People who type labels write "Refill" and "refill". The commoner spelling stands for both."""
-    counts = Counter(filter(None, labels))
-    usual = {label.casefold(): label for label in sorted(sorted(counts), key=counts.__getitem__)}
-    return {label: usual[label.casefold()] for label in counts}
 
 
 def _rows(table: Table) -> Iterator[Row]:

@@ -144,3 +144,7 @@ def best_codebook(codes: Iterable[str | None]) -> Codebook:
     distinct = set(codes)
     codebooks = map(_built_in, BUILT_IN)
     return max(codebooks, key=lambda book: sum(book.find(code) is not None for code in distinct))
+
+
+def choose_codebook(given: str | Path | Codebook | None, codes: Iterable[str | None]) -> Codebook:
+    return load_codebook(given) if given else best_codebook(codes)

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from spacy.tokens import Doc
 
-from talkturn.mi.codebook import Codebook, best_codebook, fine_codes, load_codebook
+from talkturn.mi.codebook import Codebook, choose_codebook, fine_codes
 from talkturn.mi.counselling import is_counselling
 from talkturn.mi.scores import score_codes
 from talkturn.topics.visit import turn_seconds
@@ -56,7 +56,7 @@ class CodedConversation:
         counselling: bool | None = None,
     ) -> dict[str, Any]:
         """The scores of `doc._.mi`. What people chose to code as MI is taken for counselling."""
-        book = load_codebook(codebook) if codebook else best_codebook(self.codes)
+        book = choose_codebook(codebook, self.codes)
         if counselling is None:
             behaviors = book.find_all(self.codes)
             counselling = not self.predicted or is_counselling(behaviors, self.topics)

@@ -7,12 +7,13 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from talkturn.errors import InputError
-from talkturn.mi.codebook import Codebook, best_codebook, code_key, load_codebook
+from talkturn.errors import InputError, TalkturnError
+from talkturn.mi.codebook import Codebook, choose_codebook, code_key
 from talkturn.mi.coded import CodedConversation
 from talkturn.readers import read
 from talkturn.readers.table import name_key
 from talkturn.transcript import Conversation, Turn, role_of
+from talkturn.typed_labels import is_free_text, usual_spellings
 
 # Each is a column, or columns of which a row fills one.
 USUAL_COLUMNS = {
@@ -144,13 +145,15 @@ def tidy(
 ) -> Codebook:
     """Give each code one spelling, and each speaker of unknown role the role of their codes."""
     for name in ("codes", "subcodes"):
-        counts = Counter(code for each in conversations for code in getattr(each, name) if code)
-        commonest = {code_key(code): code for code, _ in reversed(counts.most_common())}
-        spelling = {code: commonest[code_key(code)] for code in counts}
+        typed = (code for each in conversations for code in getattr(each, name))
+        spelling = usual_spellings(typed, code_key)
         for each in conversations:
             setattr(each, name, [spelling.get(code) for code in getattr(each, name)])
-    codes = (code for each in conversations for code in each.codes)
-    book = load_codebook(codebook) if codebook else best_codebook(codes)
+    codes = [code for each in conversations for code in each.codes]
+    book = choose_codebook(codebook, codes)
+    found = zip(codes, book.find_all(codes), strict=True)
+    if is_free_text(known.group if known else code for code, known in found):
+        raise TalkturnError("The column of codes holds free text. Name another with --code-column.")
     for each in conversations:
         implied = [behavior.role if behavior else None for behavior in book.find_all(each.codes)]
         pairs = Counter(pair for pair in zip(each.speakers, implied, strict=True) if all(pair))

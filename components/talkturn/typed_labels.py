@@ -1,0 +1,31 @@
+"""Labels as people type them into a table: in several spellings, or in the wrong column."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+
+LONGEST_LABEL = 6  # In words. A longer one is taken for a label only if it is used again.
+FREE_TEXT_SHARE = 0.25
+
+
+def usual_spellings(labels: Iterable[str | None], key: Callable[[str], str]) -> dict[str, str]:
+    """For each label, the commonest of those with its key. A tie goes to the first seen."""
+    counts = Counter(filter(None, labels))
+    usual = {key(label): label for label, _ in reversed(counts.most_common())}
+    return {label: usual[key(label)] for label in counts}
+
+
+def reads_as_speech(label: str) -> bool:
+    words = len(label.split())
+    return words > LONGEST_LABEL or (words > 1 and label.endswith((".", "?", "!")))
+
+
+def stray_sentences(labels: Iterable[str | None]) -> set[str]:
+    """The labels that read as speech and stand only once."""
+    counts = Counter(filter(None, labels))
+    return {label for label, count in counts.items() if count == 1 and reads_as_speech(label)}
+
+
+def is_free_text(labels: Iterable[str | None]) -> bool:
+    """Whether a column holds speech or notes, which must not be printed or saved as labels."""
+    filled = list(filter(None, labels))
+    return len(stray_sentences(filled)) > FREE_TEXT_SHARE * len(filled)
