@@ -46,6 +46,19 @@ def test_a_messy_table_without_text_reads_as_a_clean_one(command, name):
     assert objects(command, name, table("messy.csv", messy, "utf-16")) == expected
 
 
+@pytest.mark.parametrize("name", ["fidelity", "sequences"])
+@pytest.mark.parametrize("options", [(), ("--pipeline", "sm")])
+def test_a_bad_file_is_named_and_the_rest_are_scored(command, name, options):
+    table("study/good.csv", EXAMPLE.read_text(encoding="utf-8"))
+    expected = objects(command, name, "study", *options)
+    table("study/broken.json", "{")
+    table("study/codeless.csv", "visit,note\n1,a\n2,b\n")
+    status, out, err = command(name, "study", *options, "--jsonl", "--out", "out.csv")
+    assert status == 1 and list(map(json.loads, out.splitlines())) == expected
+    assert len(rows_of("out.csv")) == len(expected)
+    assert err.count("broken.json") == err.count("codeless.csv") == 1 and "2 failed" in err
+
+
 def test_a_column_for_each_role_and_subcodes(command):
     text = "speaker,therapist_code,client_code,subcode\nT,question,n/a,open\nC,NA,change,\n"
     [found] = objects(command, "fidelity", table("visit.csv", text))

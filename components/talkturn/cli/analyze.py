@@ -16,7 +16,7 @@ from talkturn.batch.analyzer import Analyzer
 from talkturn.batch.earlier_outputs import earlier_outputs
 from talkturn.batch.progress import Progress
 from talkturn.batch.runner import run_batch
-from talkturn.cli.printing import tell, tell_failures
+from talkturn.cli.printing import exit_status, tell, tell_failures
 from talkturn.cli.reading import add_reading_arguments, reading_options
 from talkturn.errors import InputError, TalkturnError
 from talkturn.loading import pipeline_path
@@ -46,13 +46,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     analyzer = _make_analyzer(options)
     if options.out is None:
-        return 1 if _analyze(options, analyzer, None) else 0
+        return _analyze(options, analyzer, None)
     from talkturn.batch.folder import open_folder
 
     settings = {"overwrite": options.overwrite, "pages": not options.no_pages}
     try:
         with open_folder(options.out, options.paths, **settings) as folder:
-            return 1 if _analyze(options, analyzer, folder) else 0
+            return _analyze(options, analyzer, folder)
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise
@@ -62,9 +62,7 @@ def run(options: argparse.Namespace) -> int:
         ) from None
 
 
-def _analyze(
-    options: argparse.Namespace, analyzer: Analyzer, folder: "ResultFolder | None"
-) -> list[InputError]:
+def _analyze(options: argparse.Namespace, analyzer: Analyzer, folder: "ResultFolder | None") -> int:
     inputs = find_inputs(options.paths)
     skip = earlier_outputs(inputs)
     conversations = read_all(options.paths, ReadOptions(**reading_options(options)), skip=skip)
@@ -95,9 +93,7 @@ def _analyze(
         earlier = f" ({reused:,} unchanged since an earlier run)" if reused else ""
         done = counted(progress.conversations, "conversation")
         tell(f"Wrote {done}{earlier}. Open {folder.path / 'index.html'}")
-    if failures and progress.conversations:
-        tell(f"{len(failures):,} failed, as listed above.")
-    return failures
+    return exit_status(len(failures)) if progress.conversations or not failures else 1
 
 
 def _make_analyzer(options: argparse.Namespace) -> Analyzer:

@@ -9,13 +9,13 @@ from typing import Any
 from spacy.language import Language
 
 import talkturn
-from talkturn.cli.printing import tell
+from talkturn.cli.printing import tell, tell_failures
 from talkturn.cli.reading import add_reading_arguments, reading_options
 from talkturn.errors import InputError
 from talkturn.mi.codebook import BUILT_IN, Codebook
 from talkturn.mi.coded import CodedConversation
-from talkturn.mi.coded_tables import read_coded, tidy
-from talkturn.readers import find_inputs, read
+from talkturn.mi.coded_tables import read_coded, readable, tidy
+from talkturn.readers import find_inputs
 from talkturn.report.spreadsheet import write_table
 from talkturn.typed_labels import reads_as_speech
 
@@ -54,17 +54,29 @@ def load_mi_pipeline(name: str) -> Language:
     return talkturn.load(name, exclude=NOT_NEEDED)
 
 
-def coded_conversations(options: argparse.Namespace) -> tuple[list[CodedConversation], Codebook]:
-    """The table's own codes, or with `--pipeline` the model's."""
-    reading = reading_options(options)
-    if not options.pipeline:
-        return read_coded(
+def coded_conversations(
+    options: argparse.Namespace,
+) -> tuple[list[CodedConversation], Codebook, int]:
+    """The table's own codes or the model's, their codebook, and how many files failed."""
+    found: list[InputError] = []
+    reading = {"on_failure": found.append, **reading_options(options)}
+    if options.pipeline:
+        nlp = load_mi_pipeline(options.pipeline)
+        docs = (talkturn.make_doc(nlp, each) for each in readable(options.paths, **reading))
+        coded = [CodedConversation.from_doc(doc) for doc in nlp.pipe(docs)]
+        codebook = tidy(coded, options.codebook)
+    else:
+        coded, codebook = read_coded(
             options.paths, code_columns=options.code_columns, codebook=options.codebook, **reading
         )
-    nlp = load_mi_pipeline(options.pipeline)
-    docs = nlp.pipe(talkturn.make_doc(nlp, each) for each in read(options.paths, **reading))
-    coded = [CodedConversation.from_doc(doc) for doc in docs]
-    return coded, tidy(coded, options.codebook)
+    # A table's fault comes once for each of its conversations.
+    failures = list({str(failure): failure for failure in found}.values())
+    if failures and not coded:
+        tell_failures(failures[:-1])
+        raise failures[-1]
+    tell_failures(failures)
+    report_unknown_codes(coded, codebook)
+    return coded, codebook, len(failures)
 
 
 def check_outputs(options: argparse.Namespace, *paths: Path | None, suffix: str = ".csv") -> None:

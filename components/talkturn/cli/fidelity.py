@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from talkturn.cli import coded_input
-from talkturn.cli.printing import print_jsonl, print_table
+from talkturn.cli.printing import exit_status, print_jsonl, print_table
 from talkturn.errors import TalkturnError
 from talkturn.mi.codebook import BUILT_IN
 from talkturn.mi.scores import DEFINITIONS
@@ -34,8 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     coded_input.check_outputs(options, options.out)
-    conversations, codebook = coded_input.coded_conversations(options)
-    coded_input.report_unknown_codes(conversations, codebook)
+    conversations, codebook, failed = coded_input.coded_conversations(options)
     if not any(any(codebook.find_all(each.codes)) for each in conversations):
         raise TalkturnError(
             f"No turn has a known code. Give --codebook: {', '.join(BUILT_IN)}, or your own table."
@@ -53,7 +52,7 @@ def run(options: argparse.Namespace) -> int:
         coded_input.write_rows(options.out, rows)
     if options.jsonl:
         print_jsonl({"id": c.id, "rater": c.rater, "mi": mi} for c, mi in scored)
-        return 0
+        return exit_status(failed)
     names = ["conversation_id", "rater"][: 1 + has_raters]
     lines = ([*(row[name] or MISSING for name in names), *_cells(row)] for row in rows)
     print_table([*names, *HEADER], lines, names=len(names))
@@ -61,7 +60,7 @@ def run(options: argparse.Namespace) -> int:
     definition = scores[0]["mi_consistent_definition"]
     print(f"MICO is MI-consistent turns, {definition}. Codebook: {printable(codebook.name)}.")
     print("\n".join(dict.fromkeys(mi["grade_note"] for mi in scores)))
-    return 0
+    return exit_status(failed)
 
 
 def _cells(row: dict[str, Any]) -> list[str]:

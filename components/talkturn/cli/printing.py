@@ -18,6 +18,14 @@ def tell_failures(failures: Iterable[InputError]) -> None:
         tell(f"talkturn: {failure}")
 
 
+def exit_status(failed: int) -> int:
+    """Of a run that went on past its failures, which the results may have scrolled away."""
+    if failed:
+        sys.stdout.flush()
+        tell(f"{failed:,} failed, as listed above.")
+    return 1 if failed else 0
+
+
 def print_jsonl(records: Iterable[dict[str, Any]]) -> None:
     for record in records:
         print(to_json(record))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from talkturn.cli import coded_input
-from talkturn.cli.printing import print_jsonl, print_table, tell
+from talkturn.cli.printing import exit_status, print_jsonl, print_table, tell
 from talkturn.errors import TalkturnError
 from talkturn.mi.codebook import Codebook
 from talkturn.mi.coded import CodedConversation
@@ -37,8 +37,7 @@ def run(options: argparse.Namespace) -> int:
             "A model's codes have read later turns. To forecast from text, use talkturn analyze."
         )
     coded_input.check_outputs(options, options.out, options.forecast)
-    found, codebook = coded_input.coded_conversations(options)
-    coded_input.report_unknown_codes(found, codebook)
+    found, codebook, failed = coded_input.coded_conversations(options)
     by_id: dict[str, CodedConversation] = {}
     for each in found:
         by_id.setdefault(each.id, each)
@@ -59,7 +58,7 @@ def run(options: argparse.Namespace) -> int:
         print_jsonl(rows)
     else:
         _print_transitions(rows, len(conversations))
-    return 0
+    return exit_status(failed)
 
 
 def _forecasts(

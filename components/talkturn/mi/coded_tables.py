@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 from talkturn.errors import InputError, TalkturnError
 from talkturn.mi.codebook import Codebook, choose_codebook, code_key
 from talkturn.mi.coded import CodedConversation
-from talkturn.readers import read
+from talkturn.readers import ReadOptions, read_all
 from talkturn.readers.table import name_key
 from talkturn.transcript import Conversation, Turn, role_of
 from talkturn.typed_labels import is_free_text, usual_spellings
@@ -37,30 +37,58 @@ PERSON_COLUMNS = ("id", "pid", "participant_id", "patient_id", "client_id", "sub
 # How R, pandas, SPSS and people write an empty cell.
 EMPTY = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", ".", "-"}
 
+OnFailure = Callable[[InputError], None]
+
+
+def _stop(failure: InputError) -> None:
+    raise failure
+
 
 def read_coded(
     source: Any,
     *,
     code_columns: Sequence[str] = (),
     codebook: str | Path | Codebook | None = None,
+    on_failure: OnFailure = _stop,
     **options: Any,
 ) -> tuple[list[CodedConversation], Codebook]:
     """The conversations of a table, a folder of tables or a DataFrame, and their codebook.
 
     A row's code is in the first of `code_columns` that it fills. A conversation that several
-    raters coded comes once for each. Other options are those of `talkturn.read`.
+    raters coded comes once for each. A bad file's error is raised, or else given to `on_failure`.
+    Other options are those of `talkturn.read`.
     """
-    found = read_uncoded(source, code_columns, **options)
-    coded = [each for one in found for each in code_conversation(one, code_columns)]
+    coded: list[CodedConversation] = []
+    for conversation in read_uncoded(source, code_columns, on_failure=on_failure, **options):
+        try:
+            coded += code_conversation(conversation, code_columns)
+        except InputError as failure:
+            on_failure(failure)
     return coded, tidy(coded, codebook)
 
 
-def read_uncoded(source: Any, columns: Sequence[str], **options: Any) -> list[Conversation]:
-    conversations = list(read(source, required_columns=columns, require_text=False, **options))
-    per_file = Counter(conversation.source for conversation in conversations)
-    for conversation in conversations:
-        if per_file[conversation.source] == 1 and not options.get("conversation_column"):
-            _refuse_run_together(conversation)
+def readable(source: Any, on_failure: OnFailure, **options: Any) -> Iterator[Conversation]:
+    for result in read_all(source, ReadOptions(**options)):
+        if isinstance(result, InputError):
+            on_failure(result)
+        else:
+            yield result
+
+
+def read_uncoded(
+    source: Any, columns: Sequence[str], *, on_failure: OnFailure = _stop, **options: Any
+) -> list[Conversation]:
+    found = list(
+        readable(source, on_failure, required_columns=columns, require_text=False, **options)
+    )
+    per_file = Counter(conversation.source for conversation in found)
+    conversations = []
+    for conversation in found:
+        is_alone = per_file[conversation.source] == 1 and not options.get("conversation_column")
+        if is_alone and (failure := _run_together(conversation)):
+            on_failure(failure)
+        else:
+            conversations.append(conversation)
     return conversations
 
 
@@ -127,7 +155,7 @@ def _cell(turn: Turn, columns: Iterable[str]) -> str | None:
     return next((cell for cell in cells if cell.lower() not in EMPTY), None)
 
 
-def _refuse_run_together(conversation: Conversation) -> None:
+def _run_together(conversation: Conversation) -> InputError | None:
     """An id that holds for long runs of rows is likely to mark conversations."""
     for column in find_columns(conversation, PERSON_COLUMNS):
         ids = [cell for turn in conversation.turns if (cell := turn.columns.get(column))]
@@ -137,7 +165,8 @@ def _refuse_run_together(conversation: Conversation) -> None:
                 f"the column '{column}' seems to tell conversations apart. If it does, give "
                 f"--conversation-column {column}; if not, rename it"
             )
-            raise InputError(conversation.source or conversation.id, cause)
+            return InputError(conversation.source or conversation.id, cause)
+    return None
 
 
 def tidy(
