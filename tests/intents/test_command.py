@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from talkturn import InputError
-from talkturn.cli import intents, intents_output, main
+from talkturn.cli import intents, main
 from talkturn.intents.tables import read_messages
 
 
@@ -134,7 +134,7 @@ def test_duplicates_say_that_there_is_one_cluster(run, tmp_path):
 
 
 def test_progress_goes_to_standard_error(run, export, monkeypatch):
-    monkeypatch.setattr(intents_output, "SECONDS_BETWEEN_LINES", 0)
+    monkeypatch.setattr("talkturn.batch.progress.SECONDS_BETWEEN_LINES", 0)
     _, printed, error = run(export, "--jsonl")
     assert "Encoding patient messages: " in error
     assert len(records(printed)) == len(rows(export))

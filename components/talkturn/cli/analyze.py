@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from talkturn.batch.analyzer import Analyzer
 from talkturn.batch.earlier_outputs import earlier_outputs
-from talkturn.batch.progress import Progress
+from talkturn.batch.progress import FileProgress
 from talkturn.batch.runner import run_batch
 from talkturn.cli.printing import exit_status, tell, tell_failures
 from talkturn.cli.reading import add_reading_arguments, reading_options
@@ -69,7 +69,7 @@ def _analyze(options: argparse.Namespace, analyzer: Analyzer, folder: "ResultFol
     show = _printer(options)
     # Results on the screen show progress themselves.
     redraw = sys.stderr.isatty() and not (show and sys.stdout.isatty())
-    progress = Progress(max(len(inputs) - len(skip), 1), redraw=redraw)
+    progress = FileProgress(max(len(inputs) - len(skip), 1), redraw=redraw)
     if folder:
         tell(f"Analysing {counted(progress.files, 'file')} with the pipeline {options.pipeline}")
     failures: list[InputError] = []

@@ -4,10 +4,12 @@ import argparse
 import sys
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from talkturn.cli.intents_output import PAGE, ROUTED, check_folder, progress_bar, write_folder
+from talkturn.batch.progress import StageProgress
+from talkturn.cli.intents_output import PAGE, ROUTED, check_folder, write_folder
 from talkturn.cli.printing import print_jsonl, tell
 from talkturn.cli.reading import add_reading_arguments
 from talkturn.errors import TalkturnError
@@ -80,7 +82,7 @@ def _discover(
 ) -> tuple[list[dict[str, Any]], list[str]]:
     renaming = read_renaming(options.names) if options.names else None
     automatic, prefixes = ((), ()) if options.keep_automatic else (AUTOMATIC, PREFIXES)
-    with progress_bar() as progress:
+    with closing(StageProgress(redraw=sys.stderr.isatty())) as progress:
         discovery = clusterer.fit(
             messages,
             clusters=options.clusters or (renaming.counts if renaming else None),
@@ -108,7 +110,7 @@ def _route(
         flag = f"--{given[0].replace('_', '-')}"
         raise TalkturnError(f"This pipeline routes to its intents. {flag} needs sm or md.")
     results: list[dict[str, Any]] = []
-    with progress_bar() as progress:
+    with closing(StageProgress(redraw=sys.stderr.isatty())) as progress:
         for first in range(0, len(messages), CHUNK):
             results += clusterer.route(messages[first : first + CHUNK])
             progress("Routing", len(results), len(messages))

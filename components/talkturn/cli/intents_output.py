@@ -1,9 +1,5 @@
-"""The folder that `talkturn intents --out` writes, and its progress display."""
+"""The folder that `talkturn intents --out` writes."""
 
-import sys
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from talkturn.errors import InputError
@@ -14,7 +10,6 @@ from talkturn.report.files import write_text
 
 PAGE, PIPELINE, ROUTED = "index.html", "pipeline", "routed.csv"
 DISCOVERY_FILES = (PAGE, PIPELINE, *tables.FILES)
-SECONDS_BETWEEN_LINES = 5
 
 
 def check_folder(folder: Path, table: Path, *, routing: bool, overwrite: bool) -> None:
@@ -41,24 +36,3 @@ def write_folder(
     clusterer.nlp.meta.pop("performance", None)  # These scores were of the other components.
     clusterer.nlp.meta.update(name="intents", description="Routes messages to intents.")
     clusterer.nlp.to_disk(folder / PIPELINE)
-
-
-@contextmanager
-def progress_bar() -> Iterator[Progress]:
-    """A bar on a terminal. A log gets a line every few seconds, and so none from a short run."""
-    if not sys.stderr.isatty():
-        last = time.monotonic()
-
-        def log(stage: str, done: int, total: int) -> None:
-            nonlocal last
-            if time.monotonic() - last >= SECONDS_BETWEEN_LINES:
-                print(f"{stage}: {done:,} of {total:,}", file=sys.stderr, flush=True)
-                last = time.monotonic()
-
-        yield log
-        return
-    from rich import console, progress
-
-    with progress.Progress(console=console.Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Reading", total=None)
-        yield lambda stage, done, n: bar.update(task, description=stage, completed=done, total=n)
