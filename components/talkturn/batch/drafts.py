@@ -15,7 +15,7 @@ from talkturn.formulas import unescape_formula
 from talkturn.mi.sequences import tabulate
 from talkturn.report import tables
 from talkturn.report.conversation import PAGES, conversation_page
-from talkturn.report.files import UNFINISHED, write_text
+from talkturn.report.files import UNFINISHED, open_text, write_text
 from talkturn.report.overview import INDEX, Entry, Overview, make_entry
 from talkturn.report.records import RESULTS
 from talkturn.report.spreadsheet import BOM, csv_lines, to_cell, write_table
@@ -55,10 +55,7 @@ class Drafts:
         self.overview = Overview()
         self._other_columns: dict[str, None] = {}
         (folder / PAGES).mkdir(parents=True)
-        self._files = {
-            name: self.path(name).open("w", encoding="utf-8", errors="replace", newline="")
-            for name in (RESULTS, LEDGER, *STREAMED)
-        }
+        self._files = {name: open_text(self.path(name)) for name in (RESULTS, LEDGER, *STREAMED)}
         for name, table in STREAMED.items():
             self._files[name].write(BOM + csv_lines([table.header]))
 
@@ -112,7 +109,7 @@ class Drafts:
         csv.field_size_limit(2**31 - 1)
         with (
             narrow.open(encoding="utf-8-sig", newline="") as old,
-            self.path(TURNS).open("w", encoding="utf-8", errors="replace", newline="") as new,
+            open_text(self.path(TURNS)) as new,
         ):
             rows, writer = csv.reader(old), csv.writer(new)
             next(rows)

@@ -4,7 +4,7 @@ from typing import Any
 
 from talkturn.cli.printing import print_table
 from talkturn.evaluation.agreement_statistics import MIN_CONVERSATIONS, Estimate
-from talkturn.report.formatting import MISSING, printable
+from talkturn.report.formatting import number, printable
 
 FIGURES = {
     "agreement": "agreement",
@@ -15,10 +15,8 @@ FIGURES = {
 
 
 def _shown(estimate: Estimate) -> str:
-    if estimate["value"] is None:
-        return MISSING
-    interval = "" if estimate["low"] is None else " ({low:.2f} to {high:.2f})".format(**estimate)
-    return f"{estimate['value']:.3f}{interval}"
+    value, low, high = estimate["value"], estimate["low"], estimate["high"]
+    return number(value, 3) + ("" if low is None else f" ({number(low, 2)} to {number(high, 2)})")
 
 
 def _print_kappas(result: dict[str, Any]) -> None:

@@ -9,13 +9,18 @@ from typing import TextIO
 UNFINISHED = ".unfinished"
 
 
+def open_text(path: Path) -> TextIO:
+    """For writing UTF-8, with line ends as written."""
+    return path.open("w", encoding="utf-8", errors="replace", newline="")
+
+
 @contextmanager
 def atomic_file(path: Path) -> Iterator[TextIO]:
-    """A UTF-8 file, with line ends as written, that takes its name once it is complete."""
+    """A file that takes its name once it is complete."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}{UNFINISHED}")
     try:
-        with draft.open("w", encoding="utf-8", errors="replace", newline="") as file:
+        with open_text(draft) as file:
             yield file
         os.replace(draft, path)
     finally:

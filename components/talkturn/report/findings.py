@@ -3,9 +3,9 @@
 from collections import defaultdict
 from typing import Any, NamedTuple
 
-from talkturn.report.formatting import clock, counted
+from talkturn.report.formatting import MISSING, clock, counted
 from talkturn.report.records import Record
-from talkturn.report.rows import duration, medication_rows, word_count
+from talkturn.report.rows import duration, medication_rows, sought_medications, word_count
 
 DOSAGE = ("strength", "dose_amount", "route", "frequency", "intake_time", "necessity", "duration")
 MI_SCORES = (
@@ -66,7 +66,7 @@ def summary_sections(record: Record) -> dict[str, list[dict[str, Any]]]:
 
 def medications(record: Record) -> list[Medication] | None:
     """Mentions that say the same are one line, and a drug's lines stand together."""
-    if all(turn["medications"] is None for turn in record["turns"]):
+    if not sought_medications(record):
         return None
     drugs: dict[str, dict[tuple[str, str | None, str], dict[int, None]]] = defaultdict(dict)
     for mention in medication_rows(record):
@@ -92,6 +92,6 @@ def mi_scores(record: Record) -> list[Score]:
     if not mi or not mi["counselling"]:
         return []
     return [
-        Score(name, "–" if mi[key] is None else style.format(mi[key]), mi["grades"].get(key))
+        Score(name, MISSING if mi[key] is None else style.format(mi[key]), mi["grades"].get(key))
         for key, name, style in MI_SCORES
     ]

@@ -2,16 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Grid(NamedTuple):
-    rows: list[str]
-    columns: list[str]
+    rows: list[Any]
+    columns: list[Any]
     counts: list[list[int]]
 
     @classmethod
-    def of(cls, pairs: Counter[tuple[str, str]], order: Sequence[str] = ()) -> "Grid":
+    def of(cls, pairs: Counter[tuple[Any, Any]], order: Sequence[str] = ()) -> "Grid":
         """With `order`, the rows and the columns are both those labels."""
         rows = list(order) or sorted({row for row, _ in pairs})
         columns = list(order) or sorted({column for _, column in pairs})

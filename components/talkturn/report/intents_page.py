@@ -8,6 +8,7 @@ import numpy as np
 from talkturn.formulas import FORMULA_START
 from talkturn.intents.analysis import Analysis
 from talkturn.intents.results import Discovery
+from talkturn.report.grid import Grid
 from talkturn.report.intents_tables import CLUSTER_COLUMNS, cluster_rows, shortened
 from talkturn.report.pages import render_page
 
@@ -69,13 +70,11 @@ def _markers(points: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return markers
 
 
-def _labels_by_cluster(discovery: Discovery) -> dict[str, Any]:
+def _labels_by_cluster(discovery: Discovery) -> Grid:
     pairs = zip(discovery.results, discovery.messages, strict=True)
     tally = Counter(
         (result["cluster"], message.label)
         for result, message in pairs
         if message.label and not result["removed"]
     )
-    clusters, labels = (sorted({pair[side] for pair in tally}) for side in (0, 1))
-    counts = [[tally[cluster, label] for label in labels] for cluster in clusters]
-    return {"rows": clusters, "columns": labels, "counts": counts}
+    return Grid.of(tally)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from talkturn.intents.results import Discovery, Message
-from talkturn.report.spreadsheet import write_table
+from talkturn.report.spreadsheet import free_names, write_table
 
 if TYPE_CHECKING:
     from talkturn.intents.analysis import Analysis
@@ -27,10 +27,7 @@ def write_results(
 ) -> None:
     """A row for each message, then the input's other columns, so that the two can be joined."""
     header = ["line", "text", "role", *results[0]]
-    for name in messages[0].columns:
-        while name.lower() in header:
-            name = f"input_{name}"
-        header.append(name)
+    header += free_names(messages[0].columns, header).values()
     rows = (
         [
             *(message.line, message.text, message.role),

@@ -56,7 +56,7 @@ def make_entry(record: Record, *, has_page: bool = True) -> Entry:
         suicide=findings.suicide_status(record),
         urgent=findings.needs_attention(record),
         symptoms=sum(item["status"] == "present" for item in phq9.values()) if phq9 else None,
-        drugs=None if all(turn["medications"] is None for turn in turns) else len(drugs),
+        drugs=len(drugs) if rows.sought_medications(record) else None,
         reflection_to_question=mi["reflection_to_question"] if mi and mi["counselling"] else None,
         topics={row["topic"]: (row["first_turn"], row["words"]) for row in rows.topic_rows(record)},
     )

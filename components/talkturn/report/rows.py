@@ -20,6 +20,10 @@ def duration(record: Record) -> float | None:
     return round(max(times) - min(times), 3) if len(times) > 1 else None
 
 
+def sought_medications(record: Record) -> bool:
+    return any(turn["medications"] is not None for turn in record["turns"])
+
+
 def main_topic(record: Record) -> str | None:
     topics = record["topics"] or {}
     return max(topics, key=lambda topic: topics[topic]["words"], default=None)
@@ -27,7 +31,7 @@ def main_topic(record: Record) -> str | None:
 
 def conversation_rows(record: Record) -> Iterator[Row]:
     turns = record["turns"]
-    found = [turn["medications"] for turn in turns if turn["medications"] is not None]
+    mentions = sum(len(turn["medications"] or ()) for turn in turns)
     yield {
         "source": record["source"],
         "turns": len(turns),
@@ -37,7 +41,7 @@ def conversation_rows(record: Record) -> Iterator[Row]:
         "roles_inferred": any(turn["role_inferred"] for turn in turns),
         "main_topic": main_topic(record),
         "intent": record["intent"] and record["intent"]["intent"],
-        "medication_mentions": sum(map(len, found)) if found else None,
+        "medication_mentions": mentions if sought_medications(record) else None,
         **{f"phq9_{item}": finding["status"] for item, finding in (record["phq9"] or {}).items()},
         **fidelity_row(record["mi"]),
     }

@@ -20,6 +20,18 @@ def to_cell(value: Any) -> Any:
     return None if value != value else value  # NaN is missing too.
 
 
+def free_names(names: Iterable[str], header: Iterable[str]) -> dict[str, str]:
+    """What an input's own columns are called when they stand beside `header`."""
+    taken, found = set(header), {}
+    for name in names:
+        free = name
+        while free.lower() in taken:
+            free = f"input_{free}"
+        taken.add(free.lower())
+        found[name] = free
+    return found
+
+
 def csv_lines(rows: Iterable[Iterable[Any]]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows(map(to_cell, row) for row in rows)

@@ -8,6 +8,7 @@ from talkturn.mi.table import FIDELITY_COLUMNS, PARTS, SCORES
 from talkturn.phq9 import ITEMS
 from talkturn.report import rows
 from talkturn.report.records import Record
+from talkturn.report.spreadsheet import free_names
 
 
 class Column(NamedTuple):
@@ -185,12 +186,5 @@ TRANSITIONS = (
 
 def other_columns(names: Iterable[str]) -> tuple[Column, ...]:
     """Where an input table's own columns go in the turns table, in place of `columns`."""
-    taken = set(TURNS.header)
-    columns = []
-    for name in names:
-        free = name
-        while free.lower() in taken:
-            free = f"input_{free}"
-        taken.add(free.lower())
-        columns.append(Column(free, str, f"The input's column {name}"))
-    return tuple(columns)
+    renamed = free_names(names, TURNS.header)
+    return tuple(Column(free, str, f"The input's column {name}") for name, free in renamed.items())

@@ -8,6 +8,7 @@ from talkturn.report import findings
 from talkturn.report.formatting import clock, printable, spaced
 from talkturn.report.records import Record
 from talkturn.report.rows import evidence_rows
+from talkturn.transcript import PATIENT
 
 BOLD, DIM, RED, CYAN = "1", "2", "1;31", "36"
 NO_ROLES = "Not assessed: no speaker is known to be the patient."
@@ -72,7 +73,7 @@ class TerminalView:
 
     def phq9(self, record: Record) -> Iterator[str]:
         if record["phq9"] is None:
-            if all(turn["role"] != "patient" for turn in record["turns"]):
+            if all(turn["role"] != PATIENT for turn in record["turns"]):
                 yield self.line(NO_ROLES, pad=2)
             return
         evidence = list(evidence_rows(record))

@@ -1,12 +1,13 @@
 """Where runs of one label lie along a conversation."""
 
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from talkturn.report.formatting import clock
 from talkturn.report.records import Record
 from talkturn.report.rows import word_count
+from talkturn.topics.visit import find_segments
 
 TICKS = 4
 
@@ -37,19 +38,15 @@ class Timeline:
             end = max(turns[-1]["end"] or 0, starts[-1])
             if end > starts[0]:
                 return cls([*starts, end], timed=True)
-        edges = [0]
-        for turn in turns:
-            edges.append(edges[-1] + word_count(turn))
-        return cls(edges)
+        return cls([0, *accumulate(map(word_count, turns))])
 
     def runs(self, labels: Sequence[str | None]) -> list[Run]:
-        runs, first = [], 0
-        for label, group in groupby(labels):
-            end = first + len(list(group))
+        runs = []
+        for segment in find_segments(labels):
+            label, first, last = segment["topic"], segment["first"], segment["last"]
             if label is not None:
-                left, right = self._place(first), self._place(end)
-                runs.append(Run(label, first, end - 1, round(left, 2), round(right - left, 2)))
-            first = end
+                left, right = self._place(first), self._place(last + 1)
+                runs.append(Run(label, first, last, round(left, 2), round(right - left, 2)))
         return runs
 
     def lanes(self, labels: Sequence[str | None]) -> dict[str, list[Run]]:
