@@ -82,8 +82,14 @@ class IntentClusterer(ConversationPipe):
             found = read_messages(messages, label_column=label_column)
         else:
             found = [turn for example in get_examples() for turn in _turns(example.reference)]
-        cleaning: dict[str, Any] = {"automatic": automatic, "prefixes": prefixes}
-        self.fit(found, clusters=clusters, method=method, mask=mask, **cleaning)
+        self.fit(
+            found,
+            clusters=clusters,
+            method=method,
+            automatic=automatic,
+            prefixes=prefixes,
+            mask=mask,
+        )
 
     def rename(self, names: Mapping[int | str, str]) -> None:
         """Rename by cluster number or by present name. Clusters given one name are merged."""

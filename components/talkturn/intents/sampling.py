@@ -8,6 +8,8 @@ import numpy as np
 
 from talkturn.errors import TalkturnError
 from talkturn.intents.results import Message
+from talkturn.intents.scores import commonest
+from talkturn.transcript import PATIENT
 
 SAMPLE_SIZE = 6_000
 FEWEST_MESSAGES_OF_A_ROLE = 10
@@ -38,8 +40,8 @@ def model_roles(roles: Sequence[str | None], counts: Counts) -> list[str | None]
     large = [role for role in sorted(sizes, key=str) if sizes[role] >= FEWEST_MESSAGES_OF_A_ROLE]
     if not large or (isinstance(counts, int) and counts < len(large)):
         return [None] * len(roles)
-    commonest = max(large, key=sizes.__getitem__)
-    return [role if role in large else commonest for role in roles]
+    largest = max(large, key=sizes.__getitem__)
+    return [role if role in large else largest for role in roles]
 
 
 def group_wordings(
@@ -51,10 +53,10 @@ def group_wordings(
     for role, (row, text) in zip(roles, masked.items(), strict=True):
         rows_of[role, text].append(row)
     groups = defaultdict(list)
-    for role, text in sorted(rows_of, key=lambda key: (key[0] != "patient", str(key[0]), key[1])):
+    for role, text in sorted(rows_of, key=lambda key: (key[0] != PATIENT, str(key[0]), key[1])):
         rows = sorted(rows_of[role, text], key=lambda row: messages[row].text)
         labels = Counter(label for row in rows if (label := messages[row].label))
-        label = max(sorted(labels), key=labels.__getitem__) if labels else None
+        label = commonest(labels) if labels else None
         groups[role].append(Wording(role, text, rows, label))
     return dict(groups)
 

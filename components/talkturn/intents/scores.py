@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from talkturn.learning.scores import label_scores
+
 
 class IntentScore(NamedTuple):
     """Precision and F1 are None for an intent that leads no cluster."""
@@ -17,29 +19,25 @@ class IntentScore(NamedTuple):
     f1: float | None
 
 
+def commonest(counts: Counter[str]) -> str:
+    """A tie goes to the first in the alphabet, so that the rows' order does not count."""
+    return max(sorted(counts), key=counts.__getitem__)
+
+
 def majority_intents(clusters: Sequence[int], intents: Sequence[str]) -> dict[int, str]:
-    """The commonest intent of each cluster. A tie goes to the first in the alphabet."""
     votes: dict[int, Counter[str]] = defaultdict(Counter)
     for cluster, intent in zip(clusters, intents, strict=True):
         votes[cluster][intent] += 1
-    return {cluster: max(sorted(tally), key=tally.__getitem__) for cluster, tally in votes.items()}
+    return {cluster: commonest(tally) for cluster, tally in votes.items()}
 
 
 def majority_scores(clusters: Sequence[int], intents: Sequence[str]) -> list[IntentScore]:
     """Give each message its cluster's majority intent, and score that (the paper's Table 5)."""
     majority = majority_intents(clusters, intents)
-    predicted = [majority[cluster] for cluster in clusters]
-    given = Counter(predicted)
-    right = Counter(true for true, guess in zip(intents, predicted, strict=True) if true == guess)
+    pairs = [(intent, majority[cluster]) for cluster, intent in zip(clusters, intents, strict=True)]
     return [
-        IntentScore(
-            intent,
-            count,
-            right[intent] / given[intent] if given[intent] else None,
-            right[intent] / count,
-            2 * right[intent] / (given[intent] + count) if given[intent] else None,
-        )
-        for intent, count in sorted(Counter(intents).items())
+        IntentScore(intent, s["n"], s["p"], s["r"], None if s["p"] is None else s["f"])
+        for intent, s in label_scores(pairs)["per_type"].items()
     ]
 
 

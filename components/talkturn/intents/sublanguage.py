@@ -9,6 +9,7 @@ import numpy as np
 
 from talkturn.intents.lda import content_words, stem, stems
 from talkturn.intents.masking import TypedSpans
+from talkturn.intents.scores import commonest
 from talkturn.intents.terms import chi_square
 from talkturn.intents.words import count_terms, ngrams
 
@@ -89,4 +90,4 @@ def _commonest_spellings(texts: Sequence[str]) -> dict[str, str]:
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     for word, count in Counter(word for text in texts for word in content_words(text)).items():
         spellings[stem(word)][word] = count
-    return {key: max(sorted(words), key=words.__getitem__) for key, words in spellings.items()}
+    return {key: commonest(words) for key, words in spellings.items()}

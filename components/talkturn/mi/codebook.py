@@ -48,9 +48,11 @@ def code_key(code: str) -> str:
     return re.sub(r"[\s_]+", "", code.casefold().translate(_DASHES))
 
 
-def fine_codes(codes: Sequence[str | None], subcodes: Sequence[str | None]) -> list[str | None]:
+def fine_codes(
+    codes: Sequence[str | None], subcodes: Sequence[str | None] | None
+) -> list[str | None]:
     """`question:open` where there is a subcode, and else the code."""
-    pairs = zip(codes, subcodes, strict=True)
+    pairs = zip(codes, subcodes or [None] * len(codes), strict=True)
     return [f"{code}:{subcode}" if code and subcode else code for code, subcode in pairs]
 
 

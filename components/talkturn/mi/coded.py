@@ -37,14 +37,10 @@ class CodedConversation:
         columns: dict[str, Any] = {f"{name}s": get_column(doc, name) for name in names}
         return cls(id=doc._.id, predicted=has_column(doc, "code_confidence"), **columns)
 
-    @property
-    def fine_codes(self) -> list[str | None]:
-        return fine_codes(self.codes, self.subcodes)
-
     def labels(self, level: str, codebook: Codebook) -> list[str | None]:
         """At the level "code", "subcode" or "group". An unknown code is its own group."""
         if level != "group":
-            return self.fine_codes if level == "subcode" else self.codes
+            return fine_codes(self.codes, self.subcodes) if level == "subcode" else self.codes
         found = zip(self.codes, codebook.find_all(self.codes, self.roles), strict=True)
         return [code if each is None else each.role and each.coarse for code, each in found]
 

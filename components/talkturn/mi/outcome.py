@@ -79,7 +79,7 @@ class Outcome(ConversationPipe):
         codebook: str | Path | Codebook = "talkturn",
     ) -> list[float | None]:
         """The forecast after each clinician's code of one conversation that people coded."""
-        codes = fine_codes(codes, subcodes) if subcodes else codes
+        codes = fine_codes(codes, subcodes)
         behaviors = load_codebook(codebook).find_all(codes)
         roles = [behavior.role if behavior else None for behavior in behaviors]
         inputs = code_history(code_signals(codes, behaviors), roles, History())

@@ -50,7 +50,7 @@ def score_codes(
     codebook marks no code as consistent.
     """
     codebook = load_codebook(codebook)
-    behaviors = codebook.find_all(fine_codes(codes, subcodes) if subcodes else codes, roles)
+    behaviors = codebook.find_all(fine_codes(codes, subcodes), roles)
     tally = Counter(filter(None, behaviors))
     counts = _count_groups(tally, codebook)
     roles = [
