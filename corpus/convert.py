@@ -36,8 +36,8 @@ def read_labels(name: str) -> dict[str, Any]:
 def turn_topics(entry: dict[str, Any], conversation: Conversation) -> list[str]:
     if entry["turns"] != len(conversation.turns):
         raise ValueError(f"{entry['id']}: {len(conversation.turns)} turns, not {entry['turns']}")
-    segments = pairwise([*entry["topics"], [entry["turns"], None]])
-    return [topic for (first, topic), (end, _) in segments for _ in range(first, end)]
+    starts: list[Any] = [*entry["topics"], [entry["turns"], None]]
+    return [topic for (first, topic), (end, _) in pairwise(starts) for _ in range(first, end)]
 
 
 def annomi_codes(assets: Path) -> dict[str, Labels]:

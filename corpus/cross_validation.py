@@ -85,7 +85,7 @@ class Folds:
             model = LabelModel.fit(
                 classifier, self.training(fold), self.labels, balance=0, fold=True
             )
-            for index in np.flatnonzero(self.fold_of == fold):
+            for index in np.flatnonzero(self.fold_of == fold).tolist():
                 found[index] = model.probs(self.samples[index].inputs)
         print(f"{name}: {time.process_time() - start:.0f} CPU-seconds", file=sys.stderr)
         return [found[index] for index in range(len(self.samples))]

@@ -8,6 +8,7 @@ import argparse
 from collections import Counter
 from itertools import chain
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -24,6 +25,7 @@ from corpus import sources
 from talkturn.features.encoder import Encoder
 from talkturn.features.encoder_files import MINILM, find_encoder_files
 from talkturn.features.turn_features import unit_length
+from talkturn.transcript.tokenizer import TranscriptTokenizer
 
 WIDTH = 96
 GENERAL_WORDS = 14_000
@@ -35,7 +37,7 @@ STEPS, LEARNING_RATE = 40, 0.006
 def general_words() -> list[str]:
     """The encoder's own whole words, which it lists from the commonest."""
     pieces = Tokenizer.from_file(str(find_encoder_files(MINILM)[1])).get_vocab()
-    words = [piece for piece in sorted(pieces, key=pieces.get) if piece.isascii()]
+    words = [piece for piece in sorted(pieces, key=pieces.__getitem__) if piece.isascii()]
     return [word for word in words if word.isalpha()][:GENERAL_WORDS]
 
 
@@ -55,13 +57,14 @@ def tune(vectors: np.ndarray, counts: csr_matrix, targets: np.ndarray) -> np.nda
 
 def distil(assets: Path, out: Path) -> None:
     nlp, encoder = talkturn.blank(), Encoder(MINILM)
+    tokenizer = cast(TranscriptTokenizer, nlp.tokenizer)
     corpora = (sources.annomi, sources.aci_bench, sources.primock57, sources.mts_dialog)
     texts, turns = [], []
     conversations_with: Counter[str] = Counter()
     for record in chain.from_iterable(read(assets) for read in corpora):
         if record.split != "test":
             said = [turn.text for turn in record.conversation.turns]
-            words = [[token.lower_ for token in nlp.tokenizer.words(text)] for text in said]
+            words = [[token.lower_ for token in tokenizer.words(text)] for text in said]
             conversations_with.update(set(chain.from_iterable(words)))
             texts += said
             turns += words

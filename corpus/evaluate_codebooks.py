@@ -61,7 +61,9 @@ def compare(split: Split, task: str, pipeline: str) -> Iterator[str]:
     training, held_out = split
     taught = [turn for each in training for turn in each.turns if turn.columns["label"]]
     turns = [turn for each in held_out for turn in each.turns]
-    peer = make_pipeline(TfidfVectorizer(ngram_range=(1, 2)), LogisticRegression(C=10, max_iter=300))
+    peer = make_pipeline(
+        TfidfVectorizer(ngram_range=(1, 2)), LogisticRegression(C=10, max_iter=300)
+    )
     peer.fit([turn.text for turn in taught], [turn.columns["label"] for turn in taught])
     started = time.perf_counter()
     trained = train(training, task=task, label_columns=["label"], pipeline=pipeline)
