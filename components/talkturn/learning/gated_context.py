@@ -5,6 +5,7 @@ scanned in a few array operations.
 """
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from thinc.api import Linear, Model, chain, expand_window, with_array
@@ -42,7 +43,7 @@ def running_mean(
 
 def gated_context(width: int, *, bands: int) -> Model[Ragged, Ragged]:
     """Each row becomes [what led up to it, what follows, itself]. Each band has its own gates."""
-    gates = chain(expand_window(1), with_array(Linear(2 * bands, 3 * width)))
+    gates: Model = chain(expand_window(1), with_array(Linear(2 * bands, 3 * width)))
     return Model("gated_context", _forward, init=_init, layers=[gates], attrs={"bands": bands})
 
 
@@ -51,7 +52,8 @@ def _init(model: Model, X: Ragged | None = None, Y: Ragged | None = None) -> Non
 
 
 def _forward(model: Model, turns: Ragged, is_train: bool) -> tuple[Ragged, Callable]:
-    hidden, lengths = np.asarray(turns.dataXd), turns.lengths
+    hidden = np.asarray(turns.dataXd)
+    lengths: Any = turns.lengths
     count, bands = len(hidden), model.attrs["bands"]
     logits, backprop_logits = model.layers[0](turns, is_train)
     gates = model.ops.sigmoid(logits.dataXd + 1).reshape(count, 2, bands, 1)
@@ -63,7 +65,8 @@ def _forward(model: Model, turns: Ragged, is_train: bool) -> tuple[Ragged, Calla
         gates[::-1, 1], values[::-1], np.roll(goes_on, -1, axis=0)[::-1]
     )
     # Averages are smaller than single turns, so they are doubled.
-    joined = np.hstack([2 * before.reshape(count, -1), 2 * after[::-1].reshape(count, -1), hidden])
+    context = [2 * means.reshape(count, -1) for means in (before, after[::-1])]
+    joined: Any = np.hstack([*context, hidden])
 
     def backprop(d_joined: Ragged) -> Ragged:
         d_parts = np.asarray(d_joined.dataXd).reshape(count, 3, bands, -1)

@@ -30,20 +30,19 @@ def dense_features(inputs: TurnInputs) -> np.ndarray:
 
 
 def build_network(inputs: int, width: int, labels: int) -> Model[Ragged, Ragged]:
-    network = chain(
-        with_array(Relu(width, inputs, dropout=HIDDEN_DROPOUT)),
-        gated_context(width, bands=4),
-        with_array(Linear(labels, 3 * width)),
-    )
+    hidden: Model = with_array(Relu(width, inputs, dropout=HIDDEN_DROPOUT))
+    output: Model = with_array(Linear(labels, 3 * width))
+    network: Model = chain(hidden, gated_context(width, bands=4), output)
     return network.initialize(X=_batch([np.zeros((1, inputs), dtype=np.float32)]))
 
 
 def _batch(conversations: list[np.ndarray]) -> Ragged:
     lengths: Any = np.array([len(rows) for rows in conversations], dtype=np.int32)
-    return Ragged(np.concatenate(conversations), lengths)
+    joined: Any = np.concatenate(conversations)
+    return Ragged(joined, lengths)
 
 
-def parameters(network: Model) -> list[np.ndarray]:
+def parameters(network: Model) -> list[Any]:
     return [layer.get_param(name) for layer in network.walk() for name in layer.param_names]
 
 

@@ -64,7 +64,7 @@ class Smoother(ConversationPipe):
     ) -> list[str | None]:
         """A turn with no probabilities keeps no label."""
         assert self.hmm is not None
-        known = probs.any(axis=1)
+        known = probs.sum(axis=1) > 0
         path = iter(self.hmm.decode(probs[known], is_clinician[known], **settings).tolist())
         return [self.fitted_labels[next(path)] if has else None for has in known.tolist()]
 
@@ -101,8 +101,11 @@ class Smoother(ConversationPipe):
         """Out of fold from a labeller that has just been fitted; otherwise as the pipeline runs."""
         earlier = nlp.pipeline[: nlp.pipe_names.index(self.name)] if nlp else []
         for _, source in earlier:
-            is_source = isinstance(source, TurnLabeller) and source.column == self.column
-            if is_source and source.held_out:
+            if (
+                isinstance(source, TurnLabeller)
+                and source.column == self.column
+                and source.held_out
+            ):
                 yield from ((doc, list(source.labels), p) for doc, p in source.held_out)
                 return
         for example in get_examples():
