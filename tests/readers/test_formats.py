@@ -87,7 +87,7 @@ def test_whisperx_splits_a_segment_between_speakers(write, said):
         {"text": "Or 80.", "words": [{"word": "Or"}]},
     ]
     path = write("a.json", json.dumps({"segments": segments}))
-    assert said(path) == [("A", "Dose?"), ("B", "Just 75 mg. Or 80.")]
+    assert said(path) == [("A", "Dose?"), ("B", "Just 75 mg."), (None, "Or 80.")]
 
 
 def aws_items(text, start, **more):

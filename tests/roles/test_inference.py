@@ -79,3 +79,22 @@ def worth(evidence, chosen, known):
 def test_assignment_matches_brute_force(evidence, known):
     best = max(worth(evidence, plan, known) for plan in product(ROLES, repeat=len(evidence)))
     assert worth(evidence, assign_roles(evidence, known), known) == best
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ("Sam", "Alex", "SAM", "Alex (crying)"),
+        ("Sam", "Alex", "Sam, smiling", "Alex [looks at mother]"),
+        ("T1", "C1", "T2", "C2"),
+    ],
+)
+def test_the_labels_of_one_person_share_a_role(fitted, labels):
+    turns = list(map(Turn, labels, [ASKS, f"{TELLS} {TELLS}", "Hm.", ADDS]))
+    doc = fitted(make_doc(fitted, Conversation("visit", turns)))
+    assert get_column(doc, "role") == ["clinician", "patient"] * 2
+
+
+def test_numbered_people_stay_apart(fitted):
+    doc = fitted(f"Speaker (1): {ASKS}\nSpeaker (2): {TELLS}")
+    assert get_column(doc, "role") == ["clinician", "patient"]

@@ -77,6 +77,7 @@ NOT_PREFIXES = [
     "BP: 120 over 80.",
     "Lisinopril: Ten milligrams.",
     "Zoloft: 50 mg.",
+    "Tylenol, daily: Two.",
     "10:30 on Monday.",
     "10:30",
     "Come back at 10:30 tomorrow.",
@@ -246,3 +247,70 @@ def test_an_answer_may_be_a_time(text):
 )
 def test_speech_with_no_punctuation_is_not_a_title(text):
     assert [speaker for speaker, _ in said(text)] == ["D", "P", "D"]
+
+
+SPEECH = ["Any pain?", "Yes, in my knee.", "Since when?", "March."]
+
+
+def typed(layout, names):
+    return "".join(
+        layout.format(name=names[n % 2], text=words, n=n + 1, time=f"01:0{n}")
+        for n, words in enumerate(SPEECH)
+    )
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        *("[{n}] {name}: {text}\n", "{n}: {name}: {text}\n", "{n}.{name}: {text}\n"),
+        *("{n}\t{name}\t{text}\n", "{name}\t{time}\t{text}\n", "{time} | {name} | {text}\n"),
+        *("**[{time}] {name}:** {text}\n", "__{name}:__ {text}\n", "*{name}:* {text}\n"),
+        *("**{name}** {text}\n", "### {name}\n{text}\n\n", "<{name}> {text}\n"),
+        *("{name}—{text}\n", "{name}:- {text}\n", "{name} [{time}] (crying): {text}\n"),
+        "{name}: {text} ",
+    ],
+)
+def test_more_layouts(layout):
+    names = ("Doctor", "Patient")
+    assert said(typed(layout, names)) == list(zip(names * 2, SPEECH, strict=True))
+
+
+@pytest.mark.parametrize("layout", ["{name}: {text}\n", "{name}\t{text}\n", "**{name}**\n{text}\n"])
+@pytest.mark.parametrize("names", [("I1", "P1"), ("I", "R"), ("IV", "IE"), ("Int", "ID042")])
+def test_interview_labels(layout, names):
+    assert said(typed(layout, names)) == list(zip(names * 2, SPEECH, strict=True))
+
+
+@pytest.mark.parametrize("direction", [" [crying]", ", crying", " *sighs*", " {laughs}"])
+def test_a_stage_direction_does_not_hide_a_speaker(direction):
+    assert said(f"Doctor: Any pain?\nPatient{direction}: Yes.")[1] == (
+        f"Patient{direction}",
+        "Yes.",
+    )
+
+
+def test_line_numbers_are_not_speech():
+    text = "1 I: How much do\n2 you take?\n3 P: About\n4 20 mg.\n5 I: Okay."
+    assert said(text) == [("I", "How much do you take?"), ("P", "About 20 mg."), ("I", "Okay.")]
+
+
+def test_numbers_that_alternate_are_not_line_numbers():
+    assert said("1\tPain?\n2\tNo.\n" * 3)[0][1].startswith("1 Pain? 2 No.")
+
+
+def test_a_spoken_list_keeps_its_numbers():
+    text = "Doctor: Do this.\n1. Rest\n2. Drink\n3. Walk\n4. Sleep\nPatient: Okay."
+    assert said(text)[0][1] == "Do this. 1. Rest 2. Drink 3. Walk 4. Sleep"
+
+
+def test_one_prefix_inside_a_line_is_a_quotation():
+    assert len(said("Doctor: Hello.\nPatient: I read it. Doctor: Rest.\nDoctor: Yes.")) == 3
+
+
+def test_a_key_to_the_labels_is_dropped():
+    text = "I: Interviewer\nP: Participant\n\nI: Any pain?\nP: No."
+    assert said(text) == [("I", "Any pain?"), ("P", "No.")]
+
+
+def test_a_name_may_shrink_to_its_initial():
+    assert len(said("Interviewer: Any pain?\nRespondent: Yes.\nI: Where?\nR: Here.")) == 4

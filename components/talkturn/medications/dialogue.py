@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
+from talkturn.medications.answers import OPENING, answered_status, insists, kinds_of, says
 from talkturn.medications.attachment import REACH, SENTENCE_END, Described, attach
 from talkturn.medications.attributes import DRUG_MARK, find_attributes, overwrite
-from talkturn.medications.cues import read_cues, spell_out
 from talkturn.medications.finder import MedicationFinder, Mention, moved, quote
 from talkturn.medications.rules import pattern
 from talkturn.medications.spans import INGREDIENT, Drug, fold
-from talkturn.transcript.roles import CLINICIAN
+from talkturn.transcript.roles import CLINICIAN, PATIENT
 
-# Characters of a reply that can answer a question, and of a turn that can hold the question.
-OPENING, CLOSING = 120, 160
+# Characters at the end of a turn that can hold a question.
+CLOSING = 160
 
 Medication = dict[str, Any]
 
@@ -22,6 +23,7 @@ Medication = dict[str, Any]
 class _Turn:
     index: int
     text: str
+    speaker: str | None
     role: str | None
     # Whether the speaker differs from that of the turn before.
     replies: bool
@@ -41,16 +43,17 @@ def find_in_turns(
         mentions = finder.mentions(text, role=role)
         replies = index > 0 and (speaker is None or speaker != speakers[index - 1])
         described = [finder.describe(text, mention) for mention in mentions]
-        turns.append(_Turn(index, text, role, replies, mentions, described))
+        turns.append(_Turn(index, text, speaker, role, replies, mentions, described))
     settled: dict[str, tuple[str, int]] = {}
     for turn in turns:
         if not turn.mentions:
             continue
         if turn.replies:
             _take_status_from_question(turn, turns[turn.index - 1])
-        following = turns[turn.index + 1 : turn.index + 3]
+        following = turns[turn.index + 1 : turn.index + 4]
         if following and following[0].replies:
-            _take_from_answer(turn, *following)
+            _take_status_from_answers(turn, following)
+            _take_attributes_from_answer(turn, *following[:2])
         _carry_statuses(turn, settled)
     return [turn.medications for turn in turns]
 
@@ -59,20 +62,12 @@ def _set_status(medication: Medication, status: str, source: int) -> None:
     medication.update(status=status, other_turn={"turn": source, "offsets": {}})
 
 
-def _kinds(text: str) -> str:
-    return spell_out(read_cues(fold(text)))
-
-
-def _says(section: str, kinds: str) -> bool:
-    return bool(pattern("answers", section, " ").search(kinds))
-
-
 def _take_status_from_question(turn: _Turn, question: _Turn) -> None:
     """A bare "Penicillin" after "Any allergies?" is an allergy."""
     bare = [each for each in turn.medications if not each["cue"] and each["start"] < OPENING]
-    kinds = _kinds(question.text[-CLOSING:]) if bare else ""
+    kinds = kinds_of(question.text[-CLOSING:]) if bare else ""
     for status in ("stopped", "allergy"):
-        if bare and _says(f"asks {status}", kinds):
+        if bare and says(f"asks {status}", kinds):
             for medication in bare:
                 _set_status(medication, status, question.index)
 
@@ -93,15 +88,38 @@ def _carry_statuses(turn: _Turn, settled: dict[str, tuple[str, int]]) -> None:
             settled[key] = medication["status"], turn.index
 
 
-def _take_from_answer(turn: _Turn, reply: _Turn, after: _Turn | None = None) -> None:
-    last = [
+def _take_status_from_answers(turn: _Turn, following: Sequence[_Turn]) -> None:
+    """The first answer stands, unless someone then insists or the patient corrects a companion."""
+    replies = following[:1]
+    if turn.speaker:
+        replies = [*replies, *takewhile(lambda later: _also_answers(later, turn), following[1:])]
+    asked = {mention.drug.ingredient for mention, _ in _closing(turn)}
+    for mention, medication in _closing(turn):
+        first = None
+        for reply in replies if mention.verdict.yes else ():
+            status = answered_status(mention, turn.text, reply.text, reply.mentions, asked=asked)
+            corrects = first and reply.role == PATIENT != first.role
+            if status and (not first or corrects or insists(reply.text)):
+                _set_status(medication, status, reply.index)
+                first = first or reply
+            if "?" in reply.text and reply.role != PATIENT:
+                break  # What follows answers another question.
+
+
+def _also_answers(later: _Turn, question: _Turn) -> bool:
+    return later.speaker != question.speaker and later.role != CLINICIAN
+
+
+def _closing(turn: _Turn) -> list[tuple[Mention, Medication]]:
+    return [
         (mention, medication)
         for mention, medication in zip(turn.mentions, turn.medications, strict=True)
         if len(turn.text) - mention.drug.end <= CLOSING
     ]
-    for mention, medication in last:
-        if status := _answered_status(mention, turn.text[mention.drug.end :], reply):
-            _set_status(medication, status, reply.index)
+
+
+def _take_attributes_from_answer(turn: _Turn, reply: _Turn, after: _Turn | None = None) -> None:
+    last = _closing(turn)
     if reply.mentions or len({mention.drug.ingredient for mention, _ in last}) != 1:
         return
     mention, medication = last[-1]
@@ -109,30 +127,6 @@ def _take_from_answer(turn: _Turn, reply: _Turn, after: _Turn | None = None) -> 
         _add_attributes(medication, reply)
     elif after and after.replies and not after.mentions and _asks_dose(reply.text):
         _add_attributes(medication, after)
-
-
-def _answered_status(asked: Mention, rest: str, reply: _Turn) -> str | None:
-    """`rest` is what the asker said after the drug's name."""
-    if not asked.verdict.yes:
-        return None
-    for mention in reply.mentions:
-        if mention.drug.ingredient == asked.drug.ingredient and mention.verdict.cue:
-            return mention.verdict.status
-    if _says("asks again", _kinds(rest)):
-        return None
-    # Once the reply turns to another drug, it is no longer about this one.
-    opening = fold(reply.text[: min([OPENING, *(each.drug.start for each in reply.mentions)])])
-    spans = find_attributes(opening, [])
-    kinds = spell_out(read_cues(opening, spans=spans))
-    for status in () if reply.mentions else ("allergy", "stopped"):
-        if _says(status, kinds):
-            return status
-    if pattern("answers", "no", " ").match(kinds):
-        return asked.verdict.no
-    if pattern("answers", "bare yes" if reply.mentions else "yes", " ").match(kinds):
-        return asked.verdict.yes
-    gives_dose = spans and spans[0].label in ("DOSE", "FREQ") and spans[0].start < 15
-    return "taking" if gives_dose and not reply.mentions else None
 
 
 def _asks_dose(text: str) -> bool:

@@ -51,6 +51,8 @@ def judge(
         window = [*cues[max(first - WINDOW, 0) : first], listed, *cues[last + 1 : last + WINDOW]]
         definite = folded.endswith(DEFINITE, 0, listed.start)
         verdict = _apply_rules(window, definite=definite)
+        if verdict.status == "denied" and _is_restricted(folded, verdict):
+            verdict = Verdict("taking", verdict.cue)
         if verdict.cue is None and previous_last is not None:
             between = spell_out(cues[previous_last + 1 : first][: WINDOW + 1])
             continues = pattern("statuses", "continues").fullmatch(between)
@@ -59,6 +61,13 @@ def judge(
         verdicts += [verdict] * count
         previous_last = last
     return verdicts
+
+
+def _is_restricted(folded: str, verdict: Verdict) -> bool:
+    """Who does not take a drug "without food", or "more than" two of it, takes it."""
+    start, end = verdict.cue or (0, 0)
+    verb = re.search(r"\b(?:take|use) (more than)?", folded[start:end])
+    return bool(verb and (verb[1] or pattern("attributes", "restricted").match(folded, end)))
 
 
 def _apply_rules(window: list[Cue], *, definite: bool) -> Verdict:

@@ -1,9 +1,11 @@
 """The usual names of columns, the likeliest first. Case, spaces and underscores do not count."""
 
+import re
+
 TEXT = (
     *("text", "utterance_text", "utterance", "message_text", "message_body", "message", "speech"),
     *("transcript_text", "turn_text", "content", "body", "sentence", "transcript", "transcription"),
-    *("dialogue", "dialog", "talk", "said", "words", "value"),
+    *("dialogue", "dialog", "talk", "said", "words", "statement", "quote", "value"),
 )
 SPEAKER = (
     *("speaker", "speaker_name", "interlocutor", "speaker_label", "speaker_id", "sender", "who"),
@@ -21,6 +23,15 @@ CONVERSATION = (
 )
 # These name a conversation only if both sides of it share the value.
 SUBJECT = ("patient_id", "client_id", "participant_id", "subject_id", "study_id", "dyad_id")
+# So do these, in any of their spellings, if they tell conversations apart.
+PERSON = re.compile(
+    r"(patient|client|participant|respondent|interviewee)(id|no|num|number|name)?"
+    r"|(pt|pat|subject|subj)(id|no|num|number)|participantcode|mrn|medicalrecordnumber|nhsnumber"
+)
+RECORD = re.compile(
+    r"(record|case|family|dyad|study|audio|video|media|wav|doc|document|file|recording|source)"
+    r"(id|no|num|number|code|name|title|file|filename|path)?|subject|p?id"
+)
 START = (
     *("start", "start_time", "start_seconds", "start_sec", "start_s", "start_ms", "start_time_ms"),
     *("begin", "begin_time", "onset", "timestamp", "timecode", "time"),

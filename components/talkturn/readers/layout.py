@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import islice
 
 from talkturn.readers import column_names as usual
+from talkturn.readers.conversation_columns import SAMPLE_ROWS, find_keys
 from talkturn.readers.options import ReadOptions
 from talkturn.readers.table import Table, name_key
-
-SAMPLE_ROWS = 200
 
 
 @dataclass(frozen=True)
@@ -17,8 +16,8 @@ class Layout:
     speaker: str | None
     role: str | None
     conversation: str | None
-    # Set where conversations are numbered within it, as each patient's session 1, 2 and 3.
-    subject: str | None
+    # The columns that name a conversation together, as a patient and a session's number do.
+    keys: list[str]
     start: str | None
     end: str | None
     # From the user's spelling to the table's.
@@ -44,18 +43,14 @@ def find_layout(table: Table, options: ReadOptions) -> Layout:
     speaker = first(usual.SPEAKER, options.speaker_column) or role
     speaker = speaker or first(usual.LOOSE_SPEAKER, None)
     conversation = first(usual.CONVERSATION, options.conversation_column)
-    subject = None
-    if speaker and not options.conversation_column and not _is_explicit(conversation):
-        # Beside a conversation's name, an `id` is the turn's, however often it recurs.
-        subjects = candidates(usual.SUBJECT if conversation else (*usual.SUBJECT, "id"))
-        subject = next((c for c in subjects if _is_shared(table, c, speaker)), None)
-    if conversation is None:
-        conversation, subject = subject, None
-    elif subject and not _is_numbered_within(table, conversation, subject):
-        subject = None
     start, end = first(usual.START, options.start_column), first(usual.END, options.end_column)
     required = {name: str(table.find((), name)) for name in options.required_columns}
-    return Layout(text, speaker, role, conversation, subject, start, end, required)
+    keys = [str(conversation)]
+    if not options.conversation_column:
+        used = {text, speaker, role, conversation, start, end, *required.values()}
+        free = [column for column in table.columns if column not in used]
+        keys = find_keys(table, free, conversation, speaker)
+    return Layout(text, speaker, role, conversation, keys, start, end, required)
 
 
 def _text_column(table: Table, columns: list[str]) -> str | None:
@@ -64,23 +59,3 @@ def _text_column(table: Table, columns: list[str]) -> str | None:
         sample = [cells for _, cells in islice(table, SAMPLE_ROWS)]
         columns = [c for c in columns if not all(cells[c].isdigit() for cells in sample)] or columns
     return next(iter(columns), None)
-
-
-def _is_explicit(conversation: str | None) -> bool:
-    return name_key(conversation or "") == name_key(usual.CONVERSATION[0])
-
-
-def _is_shared(table: Table, column: str, speaker: str) -> bool:
-    """Whether a value outlasts a change of speaker, as no row's number or speaker's id does."""
-    rows = (cells for _, cells in islice(table, SAMPLE_ROWS) if cells[column] and cells[speaker])
-    shared = [a[column] == b[column] for a, b in pairwise(rows) if a[speaker] != b[speaker]]
-    return sum(shared) > len(shared) / 2
-
-
-def _is_numbered_within(table: Table, conversation: str, subject: str) -> bool:
-    subjects: dict[str, str] = {}
-    return any(
-        subjects.setdefault(cells[conversation], cells[subject]) != cells[subject]
-        for _, cells in table
-        if cells[conversation] and cells[subject]
-    )

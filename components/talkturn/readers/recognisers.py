@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -73,7 +74,17 @@ def _whisper(segments: list[dict[str, Any]]) -> list[Turn]:
         else:
             whole.speaker = whole.speaker or _carry_speakers([*words, whole])[0].speaker
             parts.append(whole)
-    return _carry_speakers([part for part in parts if part.text])
+    return _carry_within_sentences([part for part in parts if part.text])
+
+
+def _carry_within_sentences(segments: list[Turn]) -> list[Turn]:
+    """A segment with no speaker has that of the rest of its sentence. A new one may be anyone's."""
+    joined = [pair for pair in pairwise(segments) if not pair[0].text.endswith((".", "?", "!"))]
+    for earlier, later in joined:
+        later.speaker = later.speaker or earlier.speaker
+    for earlier, later in reversed(joined):
+        earlier.speaker = earlier.speaker or later.speaker
+    return segments
 
 
 def _aws(results: dict[str, Any]) -> list[Turn]:

@@ -12,10 +12,13 @@ from talkturn.readers.layout import Layout, find_layout
 from talkturn.readers.options import ReadOptions
 from talkturn.readers.table import Table, name_key
 from talkturn.transcript import Conversation, Turn, role_of
+from talkturn.transcript.names import likeness
+from talkturn.transcript.prefixes import find_prefixes
 from talkturn.transcript.times import parse_time
 from talkturn.transcript.typed import read_turns
 
 logger = logging.getLogger("talkturn")
+PREFIX_CHARACTERS = 80
 ADVICE = ". Name the column that tells conversations apart with --conversation-column"
 
 
@@ -51,7 +54,7 @@ def table_conversations(
 def _named_rows(table: Table, layout: Layout, name: str) -> Iterator[tuple[str, dict[str, str]]]:
     """Each row that is a turn, with its conversation's name."""
     content = [c for c in (layout.speaker, layout.text, *layout.required.values()) if c]
-    keys = dict.fromkeys((column for column in (layout.subject, layout.conversation) if column), "")
+    keys = dict.fromkeys(layout.keys, "")
     for line, cells in table:
         check_text(cells[layout.text] if layout.text else "", table.source, line)
         continues = keys and all(cells[column] == key != "" for column, key in keys.items())
@@ -66,9 +69,23 @@ def _conversations(table: Table, layout: Layout, name: str) -> Iterator[Conversa
     for conversation, rows in group_rows(_named_rows(table, layout, name)):
         clock = _Clock()
         turns = (_turn(cells, layout, clock) for cells in rows)
-        yield Conversation(
-            conversation, collect_turns(turns, table.source, advice=ADVICE), table.source
-        )
+        collected = collect_turns(turns, table.source, advice=ADVICE)
+        if not layout.speaker:
+            _take_typed_speakers(collected)
+        yield Conversation(conversation, collected, table.source)
+
+
+def _take_typed_speakers(turns: list[Turn]) -> None:
+    """A typed transcript that was pasted into one column has a prefix in most of its cells."""
+    if 2 * sum(":" in turn.text[:PREFIX_CHARACTERS] for turn in turns) <= len(turns):
+        return
+    lines = [(turn, prefix) for turn in turns for prefix in find_prefixes(turn.text)[:1]]
+    named = [(turn, p) for turn, p in lines if p.name and likeness(p.name) and not p.first]
+    names = {prefix.name for _, prefix in named}
+    if 2 * len(named) > len(turns) and len(names) > 1 and any(map(role_of, names)):
+        for turn, prefix in named:
+            turn.speaker, turn.text = prefix.name, turn.text[prefix.end :].strip()
+            turn.start = prefix.times[0] if turn.start is None else turn.start
 
 
 def _is_in_milliseconds(column: str) -> bool:
@@ -99,7 +116,7 @@ class _Clock:
 def _turn(cells: dict[str, str], layout: Layout, clock: _Clock) -> Turn:
     text, speaker = (cells[column] if column else "" for column in (layout.text, layout.speaker))
     role = role_of(cells[layout.role]) if layout.role else None
-    used = {layout.text, layout.speaker, layout.conversation, *layout.required.values()}
+    used = {layout.text, layout.speaker, *layout.keys[-1:], *layout.required.values()}
     if layout.role and (role or not cells[layout.role]):
         used.add(layout.role)
     others = {column: cell for column, cell in cells.items() if column not in used}

@@ -15,6 +15,7 @@ from talkturn.features.ngrams import Bags, hash_ngrams
 from talkturn.learning.linear import LinearModel
 from talkturn.roles.assignment import assign_roles, pool_evidence
 from talkturn.transcript import ROLES, get_column, set_column
+from talkturn.transcript.names import identify_speakers
 
 MAX_NGRAMS = 20_000
 
@@ -58,6 +59,7 @@ class RoleInferrer(ConversationPipe):
         ]
         if not any(unknown):
             return
+        speakers = [key or "" for key in identify_speakers(speakers)]
         by_speaker = {name: role for name, role in zip(speakers, roles, strict=True) if role}
         by_speaker |= self._infer(doc, speakers, by_speaker)
         inferred = get_column(doc, "role_inferred")

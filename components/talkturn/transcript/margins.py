@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from talkturn.transcript.names import is_metadata, likeness
 from talkturn.transcript.prefixes import Prefix
-from talkturn.transcript.roles import WORDS
+from talkturn.transcript.roles import WORDS, role_of
 
 TITLE_LINES = 50
 _SPOKEN = re.compile(
@@ -61,8 +61,9 @@ def _end_of_people(text: str, speakers: list[Prefix], metadata: list[int]) -> in
         titles = [p for p, value in people.items() if p.first < block_end or " " in value]
     else:
         full_names = all(" " in value and not value.isupper() for value in people.values())
+        is_key = all(map(role_of, people.values()))  # `I: Interviewer`
         is_block = len(people) > 1 and _BLANK_LINE.search(text, max(people).end, speech)
-        titles = list(people) if full_names and is_block else []
+        titles = list(people) if (full_names or is_key) and is_block else []
     return text.index("\n", titles[-1].end) + 1 if titles else 0
 
 

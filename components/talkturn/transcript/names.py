@@ -1,6 +1,8 @@
 """How much a label looks like a speaker's name, with no regard to the text around it."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
 
@@ -8,6 +10,13 @@ from talkturn.transcript.roles import ROLE_WORDS, WORDS, name_words, role_of
 
 _NOT_NAMES = WORDS["metadata"] | WORDS["headings"] | WORDS["function_words"]
 _MAY_BE_LOWER = ROLE_WORDS | WORDS["particles"] | {"s"}
+# Where a stage direction starts. After a comma, `crying` is one and `honestly` is speech.
+_DIRECTION = re.compile(
+    r"[(\[{<*]|, (?!honest|basic|actual|serious|dai|week|month|night|morn|even)"
+    r"(?=to |in tears|[a-z]+(?:(?<!th)ing|ly)\b)"
+)
+# As in `Speaker (2)` and `Nurse (JM)`.
+_TELLS_APART = re.compile(r"[(\[](?:.*\d|[A-Z]{1,3}\b)")
 # Endings of drugs and of abstract nouns, which head the lines of a spoken list.
 _THING_ENDINGS = (
     *(
@@ -50,15 +59,35 @@ class Likeness(IntEnum):
 
 def name_key(label: str) -> str:
     """`Sam`, `SAM` and `Sam (laughing)` are one speaker."""
-    return label.partition("(")[0].strip().casefold()
+    return _without_direction(label).casefold()
+
+
+def _without_direction(label: str) -> str:
+    return _DIRECTION.split(label, maxsplit=1)[0].strip()
+
+
+def identify_speakers(labels: Sequence[str | None]) -> list[str | None]:
+    """One key for all the labels of a person: `Sam (crying)` and `SAM`, or turns `C1` and `C2`."""
+    keys = {
+        label: label.casefold() if _TELLS_APART.search(label) else name_key(label) or label
+        for label in filter(None, set(labels))
+    }
+    uses = Counter(keys[label] for label in labels if label)
+    numbered = {key: stem[1] for key in uses if (stem := re.fullmatch(r"(\D+?)\W?\d+", key))}
+    # Numbers count turns, and not people, where two kinds of label never repeat theirs.
+    if len(set(numbered.values())) > 1 and all(uses[key] == 1 for key in numbered):
+        keys = {label: numbered.get(key, key) for label, key in keys.items()}
+    return [keys[label] if label else None for label in labels]
 
 
 @lru_cache(maxsize=4096)
 def likeness(label: str) -> Likeness:
-    name = label.partition("(")[0].strip()
+    name = _without_direction(label)
     words = name_words(name)
     if len(name) < 2 or not words or name.lower() in ("question", "answer", "me", "you"):
         return Likeness.WEAK
+    if re.fullmatch(r"ID?[-_ #]?\d+[a-z]?|IE", name):  # Interviewers and interviewees.
+        return Likeness.NAME
     if len(words) > 6 or re.search(r"[a-z]{5}\. ", name):
         return Likeness.NONE
     known = [word for word in words if word in _NOT_NAMES or word.endswith(_THING_ENDINGS)]

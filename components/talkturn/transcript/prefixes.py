@@ -1,26 +1,30 @@
 """What may be a speaker's prefix at the start of a line. `speakers` decides which ones are."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from talkturn.transcript.times import parse_time
 
 _CLOCK = r"\d{1,3}:\d\d?(?::\d\d?)?(?:[.,]\d{1,6})?(?!\d)"
-_BRACKETED_TIME = r"[\[(](?=[^\])\n]{0,20}\d(?::\d|\.\d+s))\d[-–\d:.,/ >sAPMapm]{2,60}[\])]"
+_BRACKETED_TIME = r"[\[({](?=[^\])\n]{0,20}\d(?::\d|\.\d+s))\d[-–\d:.,/ >sAPMapm]{2,60}[\])}]"
 _TIME = rf"(?:{_BRACKETED_TIME}|{_CLOCK}(?:\ ?(?:-->|-|–)\ ?{_CLOCK})?)"
 _NAME = r"[^\W\d_][-\w .,'’()/&#@|]{0,59}?"
 _GAP = r"[ \t]*+"
-_BOLD = r"\*{0,2}+"
+_BOLD = r"[*_]{0,2}+"
+_DIRECTION = r"(?:[\[({<][^\])}>\d:\n]{1,120}+[\])}>]|\*[a-z][a-z ,]{0,60}+\*)"
 _PREFIX = re.compile(
     rf"""^(?:\A")?{_GAP}  # A cell that was pasted from a spreadsheet starts with a quote.
-    (?:(?:[-•*>]{{1,2}}|\d{{1,4}}[.)]?)[ \t]++)?  # A bullet or a line number.
+    (?:(?:[-•*>]{{1,2}}|\#{{1,6}}|[\[(\#]?\d{{1,4}}[.)\]]?)[ \t]++)?  # A bullet or a turn's number.
+    (?P<emphasis>[*_]{{1,2}}+)?
     (?P<before>{_TIME}{_GAP}(?:[-–|:][ \t]++)?)?
     (?:
         \[{_GAP}(?P<bracketed>{_NAME}){_GAP}\](?:{_GAP}:)?
-      | {_BOLD}(?P<name>{_NAME}|\d\d?(?=:\s)){_BOLD}{_GAP}
+      | {_BOLD}(?P<name>{_NAME}(?:\ ?{_DIRECTION})?|\d\d?(?=:\s)){_BOLD}{_GAP}
         (?:(?:[-–|]\ )?(?P<after>{_TIME}){_BOLD}{_GAP})?
         (?:
-            (?P<colon>(?<!\d):|:(?!\d)|：)(?!//)(?:\*\*)?
+            (?:{_DIRECTION}{_GAP})?
+            (?P<colon>(?<!\d):|:(?!\d)|：)(?!//)(?:\*\*|(?P=emphasis)|-(?=\ ))?
           | (?(after)|(?(before)|(?!)))$  # With no colon, a name needs a time and its own line.
         )
       | (?(before)|(?!))  # A time alone.
@@ -28,7 +32,20 @@ _PREFIX = re.compile(
     (?:{_GAP}(?P<last>{_BRACKETED_TIME}))?""",
     re.MULTILINE | re.VERBOSE,
 )
-_BARE_PREFIX = rf"(?m)^[ \t]*+({_TIME}{_GAP})?({_NAME})(?:\t|\ +[-–—]\s|\ *$)"
+_BARE_PREFIX = rf"""(?mx)^{_GAP}(?:\d{{1,4}}[.)]?\t{_GAP})?
+    (?:(?P<before>{_TIME}){_GAP}(?:[-–|]\ )?)?
+    (?:\#{{1,6}}\ )?(?P<wrapped>\*\*|[<(])?
+    (?P<name>[QA](?=\.\s)|{_NAME}(?:\ ?{_DIRECTION})?)
+    (?:
+        (?(wrapped)(?:\*\*|[>)])|(?!))
+      | (?<=\b[QA])\.\s
+      | [ \t]++(?P<after>{_TIME})[ \t]
+      | \t | \ +[-–|]\s | \ *— | ;\  | \ {{3}} | \ *$
+    )"""
+_LINE_NUMBER = re.compile(
+    r"^[ \t]*+[\[(#L]?(\d{1,5})(?:[.)\]]?(?=\s|$)|\.(?=[A-Z])|:(?= \w+:))", re.MULTILINE
+)
+NUMBERED_LINES = 4
 _SPACES = {"\r\n": " \n", **dict.fromkeys("\r\v\f\x85\u2028\u2029", "\n")}
 _SPACES |= dict.fromkeys("\xa0\u202f\ufeff\u200b\u200e", " ")
 
@@ -47,7 +64,7 @@ class Prefix(NamedTuple):
     def times(self) -> tuple[float | None, float | None]:
         if not self.time:
             return None, None
-        start, _, end = re.sub(r"-->|–", "-", self.time.strip("[]()-–|: \t")).partition("-")
+        start, _, end = re.sub(r"-->|–", "-", self.time.strip("[](){}-–|: \t")).partition("-")
         if "-" in end:  # A date.
             return None, None
         return parse_time(start), parse_time(end)
@@ -60,16 +77,28 @@ def plain_spaces(text: str) -> str:
     return text
 
 
+def blank_line_numbers(text: str) -> str:
+    """Spaces in place of numbers that count most of the lines, so that none is read as a dose."""
+    numbers = [int(number) for number in _LINE_NUMBER.findall(text)]
+    counted = sum(b == a + 1 for a, b in pairwise([0, *numbers]))
+    if counted < NUMBERED_LINES or counted < 0.8 * len(list(filter(str.strip, text.split("\n")))):
+        return text
+    return _LINE_NUMBER.sub(lambda number: " " * len(number[0]), text)
+
+
 def find_prefixes(text: str) -> list[Prefix]:
     """`Name:`, `[name]`, `Name  0:03` or a time alone, each with its time before or after."""
     prefixes = []
     for match in _PREFIX.finditer(text):
-        before, bracketed, name, after, colon, last = match.groups()
+        _, before, bracketed, name, after, colon, last = match.groups()
         style = "colon" if colon else "bracket" if bracketed else "bare"
         prefixes.append(Prefix(*match.span(), name or bracketed, before or after or last, style))
     return prefixes
 
 
 def find_bare_prefixes(text: str) -> list[Prefix]:
-    """A name before a tab or a dash, or on a line of its own."""
-    return [Prefix(*m.span(), m[2], m[1], "bare") for m in re.finditer(_BARE_PREFIX, text)]
+    """A name with no colon: before a tab or a dash, in bold, or on a line of its own."""
+    return [
+        Prefix(*match.span(), match["name"], match["before"] or match["after"], "bare")
+        for match in re.finditer(_BARE_PREFIX, text)
+    ]

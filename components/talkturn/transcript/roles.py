@@ -23,12 +23,14 @@ def name_words(speaker: str) -> list[str]:
 def role_of(speaker: str | None) -> str | None:
     """The role in a label such as `Dr Lee`, `PT` or `Ann (daughter)`, or None if it has none."""
     label = unicodedata.normalize("NFKC", speaker or "").replace(".", "").strip()
-    if label.lower() in WORDS["alone"]:
-        return _ROLE_BY_LETTER.get(label.lower()) or _ROLE_BY_WORD[label.lower()]
-    name, *additions = re.split(r"[(,]| - ", label)
+    name, *additions = re.split(r"[(\[{<*,]| - ", label)
     if _has_credential(label):
         return CLINICIAN
-    return next(filter(None, map(_role_in, [name, *additions])), None)
+    role = next(filter(None, map(_role_in, [name, *additions])), None)
+    alone = re.split(r"[(\[{<*]|, (?=[a-z])", label)[0].strip().lower()
+    if role is None and alone in WORDS["alone"]:
+        return _ROLE_BY_LETTER.get(alone) or _ROLE_BY_WORD[alone]
+    return role
 
 
 def _has_credential(label: str) -> bool:
@@ -40,7 +42,7 @@ def _has_credential(label: str) -> bool:
 
 def _role_in(phrase: str) -> str | None:
     """The last role word is the head: a `family doctor` is not a `patient's mother`."""
-    words = name_words(re.split(r"(?i)\s(?:of|for|to)\s|^to\s", phrase)[0])
+    words = name_words(re.split(r"(?i)\b(?:of|for|to|at|with|towards?)\s", phrase)[0])
     if words[:1] == ["dr"]:
         return CLINICIAN
     if "guest" in words and "patient" in words:

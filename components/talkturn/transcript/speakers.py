@@ -1,6 +1,7 @@
 """Telling speakers from speech such as `Plan: rest`, by how the whole transcript is typed."""
 
 import re
+from bisect import bisect
 from collections import Counter, defaultdict
 
 from talkturn.transcript.names import Likeness, likeness, name_key
@@ -10,6 +11,10 @@ from talkturn.transcript.roles import role_of
 # A doubtful label that comes this often is a speaker's.
 OFTEN = 3
 _DETERMINER_AT_END = re.compile(r"\b(?:the|my|your|his|her|our|their|an?|to|that|this) *\n\Z")
+_RUN_ON = re.compile(
+    r"[.?!…\]] +((?:(?:Dr|Mrs?|Ms)\. )?[A-Z][\w'’-]{0,30}(?: [A-Z\d]\w{0,30})?"
+    r"(?: [(\[][a-z ]{1,40}[)\]])?):(?= +[A-Z\d\[(])"
+)
 
 
 def choose_speakers(text: str, prefixes: list[Prefix]) -> list[Prefix]:
@@ -26,6 +31,27 @@ def choose_speakers(text: str, prefixes: list[Prefix]) -> list[Prefix]:
     if len(chosen) == 1 and _likeness(chosen[0]) < Likeness.SURE and _is_stray(text, chosen[0]):
         return []
     return sorted(prefix for found in chosen for prefix in found)
+
+
+def add_run_on_speakers(text: str, speakers: list[Prefix]) -> list[Prefix]:
+    """Also the prefixes after a sentence on the same line, where turns run on with no break."""
+    if not speakers or speakers[0].style != "colon" or text.count(":") < 2 * len(speakers):
+        return speakers
+    found = []
+    for match in _RUN_ON.finditer(text, speakers[0].end):
+        before = speakers[bisect(speakers, match.start(1), key=lambda prefix: prefix.first) - 1]
+        if before.end <= match.start(1):
+            found.append(Prefix(match.start(1), match.end(), match[1], None, "colon"))
+    # Where most turns have a line of their own, these may be quotations.
+    if len(found) < len(speakers):
+        return speakers
+    uses = Counter(name_key(str(prefix.name)) for prefix in speakers + found)
+
+    def is_speaker(name: str) -> bool:
+        recurs = uses[name_key(name)] > 1 and likeness(name) and not _is_list_item(name)
+        return bool(recurs or (likeness(name) and _is_sure(name)))
+
+    return sorted(speakers + [prefix for prefix in found if is_speaker(str(prefix.name))])
 
 
 def _likeness(uses: list[Prefix]) -> Likeness:
@@ -75,7 +101,8 @@ def _is_speaker(text: str, uses: list[Prefix], chosen: list[list[Prefix]]) -> bo
         return not is_phrase or len(uses) > 1 or _is_typed_alike(name, others)
     if _is_list_item(name):
         return any(map(_is_list_item, others))
-    if len(name) < 3 and _is_typed_alike(name, others):
+    is_initial = any(name == other[0] for other in others)
+    if is_initial or (len(name) < 3 and _is_typed_alike(name, others)):
         return True
     if is_weak and len(uses) < OFTEN and not _is_typed_alike(name, others):
         return False

@@ -1,14 +1,25 @@
 """Typed text: `Speaker: text` and its kin, with optional times."""
 
+import re
+from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
 from talkturn.transcript.lone_times import add_lone_times
 from talkturn.transcript.margins import footer_start, title_end
 from talkturn.transcript.names import Likeness, likeness
-from talkturn.transcript.prefixes import Prefix, find_bare_prefixes, find_prefixes, plain_spaces
-from talkturn.transcript.speakers import OFTEN, choose_speakers
+from talkturn.transcript.prefixes import (
+    Prefix,
+    blank_line_numbers,
+    find_bare_prefixes,
+    find_prefixes,
+    plain_spaces,
+)
+from talkturn.transcript.speakers import OFTEN, add_run_on_speakers, choose_speakers
 from talkturn.transcript.turns import Turn, join_segments
+
+# A name with no colon that is still set apart: by a tab, by Markdown, or as `Q.` and `A.`.
+_MARKED = re.compile(r"\t$|\*\*$|# |\b[QA]\.\s$")
 
 
 class PlacedTurn(NamedTuple):
@@ -27,7 +38,7 @@ def read_turns(text: str) -> list[Turn]:
     """As `find_turns`, with wrapped lines joined, and a recogniser's segments too."""
     turns: list[Turn] = []
     segments: list[Turn] = []
-    for (turn, _), is_segment in _parse(text):
+    for (turn, _), is_segment in _parse(blank_line_numbers(plain_spaces(text))):
         if not is_segment:
             turns += join_segments(segments)
             segments = []
@@ -53,7 +64,10 @@ def find_speakers(text: str, prefixes: list[Prefix]) -> list[Prefix]:
         bare = find_bare_prefixes(text)
         # With no colon to go by, `Okay` on its own line must not pass for a name.
         names = {prefix.name for prefix in bare if likeness(str(prefix.name)) == Likeness.SURE}
-        bare = [p for p in bare if names and (p.name in names or text[p.end - 1] == "\t")]
+        marked = {p for p in bare if _MARKED.search(text, p.first, p.end)}
+        recurring = [name for name, uses in Counter(p.name for p in marked).items() if uses > 1]
+        has_cast = names or sum(bool(likeness(str(name))) for name in recurring) > 1
+        bare = [p for p in bare if has_cast and (p.name in names or p in marked)]
         if len(bare) > len(speakers) + 1:
             return choose_speakers(text, bare)
     return speakers
@@ -61,11 +75,11 @@ def find_speakers(text: str, prefixes: list[Prefix]) -> list[Prefix]:
 
 def _parse(original: str) -> list[tuple[PlacedTurn, bool]]:
     """Each turn, and whether it is a segment: one that its speaker's last turn may run on into."""
-    text = plain_spaces(original)
+    text = blank_line_numbers(plain_spaces(original))
     prefixes = find_prefixes(text)
     speakers = find_speakers(text, prefixes)
     start = title_end(text, speakers, prefixes) if speakers else 0
-    speakers = [prefix for prefix in speakers if prefix.first >= start]
+    speakers = add_run_on_speakers(text, [prefix for prefix in speakers if prefix.first >= start])
     marks = add_lone_times(text, speakers, prefixes)
     stops = [prefix.first for prefix in marks] + [footer_start(text)]
     found = []
