@@ -95,7 +95,7 @@ def _take_status_from_answers(turn: _Turn, following: Sequence[_Turn]) -> None:
         replies = [*replies, *takewhile(lambda later: _also_answers(later, turn), following[1:])]
     asked = {mention.drug.ingredient for mention, _ in _closing(turn)}
     for mention, medication in _closing(turn):
-        first = None
+        first: _Turn | None = None
         for reply in replies if mention.verdict.yes else ():
             status = answered_status(mention, turn.text, reply.text, reply.mentions, asked=asked)
             corrects = first and reply.role == PATIENT != first.role

@@ -26,7 +26,7 @@ class WordTokenizer:
 
     def __call__(self, text: str) -> Doc:
         # In a memory zone, spaCy caches nothing.
-        if len(self._shown) < CACHED_CHUNKS and not self.vocab.in_memory_zone:
+        if len(self._shown) < CACHED_CHUNKS and not self.vocab.in_memory_zone:  # type: ignore[attr-defined]
             self._show(set(text.split()) - self._shown)
         return self._tokenizer(text)
 
