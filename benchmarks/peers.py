@@ -11,8 +11,8 @@ from benchmarks.intents import against_bertopic
 from talkturn import Conversation
 
 STARTS = 5
-# Conversations for md, on which its peer takes half a minute.
-MD_CONVERSATIONS, MD_EXCERPTS = 25, 50
+# md gets less input than sm, because its peer is slow.
+MD_CONVERSATIONS, MD_EXCERPTS = 20, 50
 
 
 def sm(bench: Bench) -> Iterator[Row]:

@@ -42,18 +42,21 @@ def linear(bench: Bench) -> Iterator[Row]:
 
 
 def processes(bench: Bench) -> Iterator[Row]:
-    bench = replace(bench, clock="wall")
-    talks = 2 * bench.conversations  # sm remembers no text, so a second copy costs as much.
-    table = bench.table("twice", talks)
-    one, two = (bench.analyze("sm", table, "--jsonl", "--jobs", jobs) for jobs in "12")
+    talks, wall = bench.conversations, replace(bench, clock="wall")
+
+    def row(option: str, count: int, alone: float, both: float) -> Row:
+        times = f"{both:.1f} s", f"one process: {alone:.1f}"
+        return Row(f"sm; {option}; {count} conversations", *times, alone / both, least=1.7)
+
+    # Two copies, so that start-up is a small part. sm remembers no text.
+    table = bench.table("twice", 2 * talks)
+    one, two = (wall.analyze("sm", table, "--jsonl", "--jobs", jobs) for jobs in "12")
     if one.output != two.output:
-        raise SystemExit("--jobs 2 changed the results.")
-    times = {"--jobs 2": (one.seconds, two.seconds)}
-    alone, both = (bench.system(f"sm, n_process={count}", table)[0][0] for count in (1, 2))
-    times["n_process=2"] = alone, both
-    for name, (alone, both) in times.items():
-        measure = f"sm; {name}; {len(talks)} conversations"
-        yield Row(measure, f"{both:.1f} s", f"one process: {alone:.1f}", alone / both, least=1.7)
+        sys.exit("--jobs 2 changed the results.")
+    yield row("--jobs 2", 2 * len(talks), one.seconds, two.seconds)
+    table = bench.table("once", talks)
+    (alone,), (both,) = (wall.system(f"sm, n_process={count}", table)[0] for count in (1, 2))
+    yield row("n_process=2", len(talks), alone, both)
 
 
 def spark(bench: Bench) -> Iterator[Row]:
