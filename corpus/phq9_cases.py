@@ -10,6 +10,7 @@ import srsly
 
 import talkturn
 from corpus import sources
+from corpus.dialogue_format import written_dialogues
 from corpus.phq9_variations import with_variations
 from corpus.phq9_written import written
 from talkturn.features import Featurizer
@@ -21,6 +22,7 @@ from talkturn.phq9.passages import Passages
 from talkturn.transcript import CLINICIAN, PATIENT, Conversation, get_column, make_doc
 
 LABELS = Path(__file__).parent / "labels"
+DIALOGUE_MARKS = Path(__file__).parent / "phq9" / "dialogue_marks.jsonl"
 Marks = list[tuple[int, str, str]]
 FEWEST_WORDS = 3
 
@@ -33,6 +35,16 @@ def marked(assets: Path, splits: Sequence[str]) -> Iterator[tuple[Conversation, 
     ):
         if record.split in splits and record.conversation.id in marks:
             yield record.conversation, marks[record.conversation.id]
+
+
+def marked_dialogues() -> Iterator[tuple[Conversation, Marks]]:
+    """Model-written dialogues with model-made marks. A status of null is a doubtful one."""
+    rows = {row["id"]: row for row in srsly.read_jsonl(DIALOGUE_MARKS)}
+    for conversation, _ in written_dialogues():
+        row = rows.get(conversation.id)
+        # Marks name turns by number, so they do not fit a dialogue that has gained or lost one.
+        if row and row["turns"] == len(conversation.turns):
+            yield conversation, row["phq9"]
 
 
 def _label(passages: Passages, row: int, item: int, marks: dict[int, str]) -> str | None:
@@ -88,10 +100,11 @@ def unrelated_cases(assets: Path) -> Iterator[Case]:
 
 def write_cases(assets: Path, out: Path) -> None:
     real = [*real_cases(marked(assets, ["train", "dev"])), *unrelated_cases(assets)]
+    real += real_cases(marked_dialogues())
     cases = [*with_variations(list(written()), real), *real]
     out.parent.mkdir(parents=True, exist_ok=True)
     srsly.write_jsonl(out, map(asdict, cases))
-    print(f"{len(cases)} cases, of which {len(real)} are from real conversations")
+    print(f"{len(cases)} cases, of which {len(real)} are from whole conversations")
 
 
 if __name__ == "__main__":

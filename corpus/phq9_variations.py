@@ -12,6 +12,7 @@ from talkturn.transcript import CLINICIAN, PATIENT
 
 YES = "Yes.|Yeah,|Yeah.|Oh yes,|Yep,|Um, yeah,|I do.|I am,|Definitely."
 NO = "No.|No,|No,|Not really.|Nope.|Not at all,|Uh, no,|Nah,|God, no."
+FILLERS = "you know,|like,|I mean,|um,|uh,|kind of|just|I guess,"
 PEOPLE = {
     "she": "sister|wife|daughter|mum|mother|friend|girlfriend|niece|aunt|neighbour|grandma",
     "he": "brother|husband|son|dad|father|mate|boyfriend|nephew|uncle|colleague|grandson|partner",
@@ -80,6 +81,8 @@ class Variations:
 
     def of(self, case: Case) -> Iterator[Case]:
         yield case
+        if case.items and self.chance(0.2):
+            yield replace(case, text=self._haltingly(case))
         if case.items and case.role == PATIENT:
             yield from self._in_company(case)
             yield from self._with_other_meanings(case)
@@ -90,6 +93,15 @@ class Variations:
             yield replace(case, text=f"{case.text} {self.rng.choice(self.talk[PATIENT])}")
         elif not case.replies and case.role == PATIENT and self.chance(0.2):
             yield reply(case.text, OTHER, OTHER, OTHER, OTHER)
+
+    def _haltingly(self, case: Case) -> str:
+        """With a repeat and fillers, and run on from other talk, as people really speak."""
+        words = case.text.split()
+        at = self.rng.randrange(len(words))
+        words[at:at] = words[at : min(at + self.rng.randint(1, 2), len(words) - 1)]
+        words.insert(self.rng.randrange(len(words)), self.pick(FILLERS))
+        lead = self.rng.choice(self.talk[case.role]).rstrip(".") if self.chance(0.6) else "Um"
+        return f"{lead}, {self.pick('and|and|but|so')} {self.pick(FILLERS)} {' '.join(words)}"
 
     def _in_company(self, case: Case) -> Iterator[Case]:
         if self.chance(0.2):

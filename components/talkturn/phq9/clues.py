@@ -59,10 +59,22 @@ def _classes(words: list[str]) -> list[str]:
     return [_CLASS_OF[word] for word in words if word in _CLASS_OF]
 
 
+def _without_repeats(words: list[str]) -> list[str]:
+    """A stammered "I'm not, I'm not eating" holds one negation."""
+    kept: list[str] = []
+    for word in words:
+        kept.append(word)
+        for length in (1, 2, 3, 4):
+            if kept[-length:] == kept[-2 * length : -length]:
+                del kept[-length:]
+                break
+    return kept
+
+
 def _negations(words: list[str]) -> int:
     return sum(
         _CLASS_OF.get(word) == "not" and after not in _UNDOES.get(word, ())
-        for word, after in pairwise([*words, ""])
+        for word, after in pairwise([*_without_repeats(words), ""])
     )
 
 

@@ -9,11 +9,13 @@ Chances = dict[str, float]
 # A long conversation has many more openings for a false finding than a short message, so the bar
 # rises between these numbers of passages. It rises most where no lexicon phrase backs the finding.
 SHORT, LONG = 4, 60
-BAR_WHEN_SHORT, SUICIDE_BAR_WHEN_SHORT = 0.27, 0.14
-BAR_WHEN_LONG = {"symptom": 0.55, "well": 0.55, "topic": 0.75, None: 0.85}
+BAR_WHEN_SHORT, SUICIDE_BAR_WHEN_SHORT = 0.17, 0.14
+BAR_WHEN_LONG = {"symptom": 0.55, "well": 0.55, "topic": 0.65, None: 0.85}
 # Once a conversation has shown one of these, a faint sign of anything else is more likely real.
 DISTRESS = [ITEM_NAMES.index(item) for item in ("interest", "mood", "worth", "suicide")]
 BEYOND_DOUBT, RISE_IN_DISTRESS = 0.9, 0.7
+# Above this bar, a symptom that clears it only with the chances of other statuses is unclear.
+HIGH_BAR = 0.5
 # Suicidal thoughts that miss the bar are still shown, as unclear, from this chance on.
 SUICIDE_POSSIBLE = 0.5
 # A denial of suicidal thoughts is unclear if the opposite is this likely.
@@ -35,6 +37,8 @@ def decide(item: int, chances: Chances, least: float) -> tuple[str, float] | Non
         is_possible = item == SUICIDE and chances.get(PRESENT, 0) >= SUICIDE_POSSIBLE
         return (UNCLEAR, chances[PRESENT]) if is_possible else None
     status = max(STATUSES, key=lambda status: chances.get(status, 0))
+    if item != SUICIDE and status == PRESENT and least > max(chances[PRESENT], HIGH_BAR):
+        return UNCLEAR, chances[PRESENT]
     if item == SUICIDE and status != PRESENT and total < SUICIDE_POSSIBLE:
         return None  # The low bar is for not missing such thoughts, never for denying them.
     if item == SUICIDE and status == DENIED and chances.get(PRESENT, 0) >= SUICIDE_DOUBT * total:

@@ -5,28 +5,29 @@ from dataclasses import replace
 
 import numpy as np
 
+from talkturn.phq9 import wording
+from talkturn.phq9.answers import Answers, Question
 from talkturn.phq9.decisions import BEYOND_DOUBT, DISTRESS, SUICIDE_POSSIBLE, Chances, bar, decide
 from talkturn.phq9.denials import OVERTURNS, checked
 from talkturn.phq9.detector import WORTH_READING, Detector, key_token
-from talkturn.phq9.evidence import Evidence, Place, sentence_at, whole_passage
+from talkturn.phq9.evidence import Evidence, Place, sentence_at
+from talkturn.phq9.gestures import NO_ANSWER, gesture
 from talkturn.phq9.items import (
     DENIED,
     FRAMES,
     PRESENT,
-    STATUSES,
     SUICIDE,
     THEY_HAVE,
     THEY_LACK,
     UNCLEAR,
 )
 from talkturn.phq9.passages import Passages
-from talkturn.phq9.replies import reply_to, second_thoughts
+from talkturn.phq9.risk import risk_answers
 from talkturn.transcript import CLINICIAN, OTHER, PATIENT
 
-# A reply that names the item is read as a statement too, with this weight.
-AS_STATEMENT = 0.6
 # An answer is a second sign that a question was asked, so one that names its item needs no more.
 QUESTION_BAR = 0.6
+_OPENINGS = [[verb, "you"] for verb in ("have", "can", "do", "did")]
 
 
 def _is_firm(found: Evidence) -> bool:
@@ -60,18 +61,94 @@ class Dialogue:
                 yield (row, item), {label: chance * about for label, chance in claim.items()}
 
     def evidence(self) -> list[Evidence]:
-        found: dict[tuple[int, int], Evidence] = {}
+        found = dict(self._statements())
+        answers = Answers(self.detector, self.passages, self.roles, self.relevance, self.claims)
+        yes_denies: set[int] = set()
+        for question in self._questions():
+            for row, answer in answers.to(question):
+                found.pop((question.row, question.item), None)
+                found[row, answer.item] = self._with_statement(
+                    question, answer, found.get((row, answer.item))
+                )
+                if question.item == SUICIDE and question.yes_denies:
+                    yes_denies.add(row)
+        evidence = [
+            (row, each)
+            for (row, item), one in found.items()
+            if not self._is_answered_later(row, item, found)
+            for each in self._checked(row, one, yes_denies=row in yes_denies)
+        ]
+        disclosures = {r: e for r, e in evidence if e.item == SUICIDE and e.status == PRESENT}
+        risks = dict(risk_answers(self.passages, self.roles, disclosures))
+        cited = {row for row, each in evidence if each.item == SUICIDE}
+        return [each for _, each in evidence] + [risks[row] for row in risks if row not in cited]
+
+    def _statements(self) -> Iterator[tuple[tuple[int, int], Evidence]]:
         for (row, item), chances in self.claims.items():
-            if decision := decide(item, chances, self._bar(row, item)):
-                found[row, item] = Evidence(item, *decision, self._mention(row, item))
-        for row, item in self.claims:
-            for reply, answer in self._answers(row, item) if self.roles[row] == CLINICIAN else ():
-                found.pop((row, item), None)
-                stated = found.get((reply, item))
-                if item == SUICIDE and stated and _is_firm(stated):
-                    answer = replace(stated, question=answer.question)
-                found[reply, item] = answer
-        return [each for (row, _), one in found.items() for each in self._checked(row, one)]
+            if not (decision := decide(item, chances, self._bar(row, item))):
+                continue
+            found = Evidence(item, *decision, self._mention(row, item))
+            if item == SUICIDE and found.status == DENIED and self.roles[row] == OTHER:
+                found = replace(found, status=UNCLEAR)
+            yield (row, item), found
+
+    def _questions(self) -> Iterator[Question]:
+        for (row, item), claim in self.claims.items():
+            if self.roles[row] != CLINICIAN:
+                continue
+            frames = {frame: claim[frame] for frame in FRAMES if frame in claim}
+            is_named = self.passages.best_kind(row, item)
+            least = min(self._bar(row, item), QUESTION_BAR if is_named else 1)
+            place = self._mention(row, item)
+            if item == SUICIDE:
+                asked, about = self._words_at(row, place), float(self.relevance[row, item])
+                is_missed = sum(frames.values()) < least and is_named and self.passages.asks(row)
+                if wording.asks_if_over(asked):
+                    frames = {"asks_well": about}
+                elif is_missed and asked[:2] in _OPENINGS and wording.takes_them_for_granted(asked):
+                    frames = {"asks_list": about}  # As after a list, a "yes" settles nothing.
+            is_of_others = item == SUICIDE and wording.asks_of_others(self.passages.spellings(row))
+            if sum(frames.values()) >= least and not is_of_others:
+                yield Question(row, item, place, frames, least)
+
+    def _words_at(self, row: int, place: Place) -> list[str]:
+        """The words of one sentence of a passage."""
+        found = self.passages.sentences
+        index = next(at for at in self.passages.ranges[row] if found.starts[at] == place.start)
+        tokens = range(found.first_tokens[index], found.end_tokens[index])
+        words = zip(
+            self.passages.word_tokens(row).tolist(), self.passages.spellings(row), strict=True
+        )
+        return [word for token, word in words if token in tokens]
+
+    def _with_statement(
+        self, question: Question, answer: Evidence, stated: Evidence | None
+    ) -> Evidence:
+        """A reply that affirms suicidal thoughts by itself does so whatever was asked."""
+        if answer.item != SUICIDE:
+            return answer
+        if stated and _is_firm(stated):
+            return replace(stated, question=answer.question)
+        asked = self._words_at(question.row, question.place)
+        denies_another_thing = (
+            answer.status == DENIED
+            and not question.yes_denies
+            and wording.takes_them_for_granted(asked)
+        )
+        if denies_another_thing or wording.asks_of_telling(asked):
+            return replace(answer, status=UNCLEAR)
+        return answer
+
+    def _is_answered_later(
+        self, row: int, item: int, found: dict[tuple[int, int], Evidence]
+    ) -> bool:
+        """A "Pardon?" is nothing to report if the question is put again and answered."""
+        again = found.get((row + 2, item))
+        return (
+            bool(again and again.question)
+            and found[row, item].status == UNCLEAR
+            and gesture(self.passages, row) == NO_ANSWER
+        )
 
     def _bar(self, row: int, item: int) -> float:
         kind = self.passages.best_kind(row, item)
@@ -81,35 +158,13 @@ class Dialogue:
         token = key_token(self.detector.by_words, self.passages, row, item)
         return sentence_at(self.passages, token)
 
-    def _answers(self, row: int, item: int) -> Iterator[tuple[int, Evidence]]:
-        passages, claim = self.passages, self.claims[row, item]
-        frames = {frame: claim[frame] for frame in FRAMES if frame in claim}
-        least = min(self._bar(row, item), QUESTION_BAR if passages.best_kind(row, item) else 1)
-        if sum(frames.values()) < least or (reply := reply_to(passages, self.roles, row)) is None:
-            return
-        if any(passages.asks(between) for between in range(row + 1, reply)):
-            # Another question came first, so this one is as good as part of a list.
-            frames = {"asks_list": frames.get("asks_symptom", 0) + frames.get("asks_list", 0)}
-        question, stated = self._mention(row, item), self.claims.get((reply, item), {})
-        replied = self.detector.reply(passages, reply, frames)
-        kept = 1 - AS_STATEMENT * (stated.get(PRESENT, 0) + stated.get(DENIED, 0))
-        chances = {s: kept * replied.get(s, 0) + AS_STATEMENT * stated.get(s, 0) for s in STATUSES}
-        if decision := decide(item, chances, max(least, sum(frames.values()) / 2)):
-            yield reply, Evidence(item, *decision, whole_passage(passages, reply), question)
-        if (decision and decision[0] == PRESENT) or frames.get("asks_symptom", 0) < 0.5:
-            return
-        if (later := second_thoughts(passages, self.roles, reply, item)) is not None:
-            present = self.detector.reply(passages, later, frames).get(PRESENT, 0)
-            of_another_item = np.delete(self.relevance[later], item).max() >= OVERTURNS
-            if present >= OVERTURNS and not of_another_item:
-                cue = whole_passage(passages, later)
-                yield later, Evidence(item, PRESENT, present, cue, question)
-
-    def _checked(self, row: int, found: Evidence) -> list[Evidence]:
+    def _checked(self, row: int, found: Evidence, *, yes_denies: bool) -> list[Evidence]:
         # What only missed the bar must not get past it by being read again in parts.
         affirms = found.status == PRESENT or (
             found.status == UNCLEAR and not found.question and found.confidence >= SUICIDE_POSSIBLE
         )
         if found.item == SUICIDE and not affirms and self.roles[row] == PATIENT:
-            return checked(self.detector, self.passages, row, self.relevance[row], found)
+            return checked(
+                self.detector, self.passages, row, self.relevance[row], found, yes_denies=yes_denies
+            )
         return [found]

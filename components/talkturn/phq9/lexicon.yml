@@ -22,6 +22,7 @@ mood:
     - despondent, gloomy, gloom, glum, bleak, helpless, heartbroken, wretched, dejected, melancholy, bummed
     - (feel|felt|been|am|get|got) (down|low|blue), (feel|felt) (empty|hollow|flat|defeated|numb inside)
     - (low|lower|depressed|black) (mood|spirits), mood (is|has been|been) (low|lower|down|bad|terrible|awful)
+    - (struggling|struggle|battling) with (my|) (depression|mood), depression (is|has been|has got|is getting) (worse|bad|back)
     - emptiness, teary, sobs, cry, cried, sob, sobbing, weep, (in|into|of) tears, welling up, in floods, breaking down
     - down in dumps, (get|getting|gets|got) (me|you) down, dark place, black dog, rock bottom, dead inside
     - (dark|black|grey|gray) (cloud|hole), (no|lost|lost all|given up) hope, no future, light at end of tunnel
@@ -63,6 +64,7 @@ energy:
     - energy, stamina, get up and go, oomph, vitality
 appetite:
   symptom:
+    - not (been|) eating (much|as much|well|properly), eating (constantly|nonstop)
     - (no|poor|low|little|less|reduced|decreased|increased|loss of|lack of|not much of) appetite
     - (lost|lose) (my|your|his|her|) appetite, not have (any|much|much of|) appetite
     - appetite (is|has|has been|) (gone|poor|low|down|bad|terrible), (off|gone off) (my|your|) (food|meals)
@@ -119,7 +121,7 @@ motor:
 suicide:
   symptom:
     - suicide, suicidal, self harm, selfharm, overdose, unalive, kms
-    - (kill|harm|hurt|cut|cutting|hang|top|topping|burn|shoot|drown|poison) (myself|yourself), do myself in
+    - (kill|harm|hurt|cut|cutting|hang|top|topping|burn|shoot|drown|poison) (myself|yourself), (kill|harm|hurt|cutting) (himself|herself), do myself in
     - (end|take) (my|your) (own|) life, end it all, (about|of|like) ending (it|things|everything)
     - (want|wanted|ready|deserve|like|ways|wish) to (die|be dead), (better off|rather be|sooner be) dead
     - (wish|wished) (i|you) (was|were) dead, wish i (had|would) never been born, wish i (was|were) not (here|alive|around)
@@ -134,6 +136,8 @@ suicide:
     - (if|wish) i (was|were) not (here|around|alive), (want|like) (it all|everything) to (end|stop|be over)
     - (do|doing) something (silly|stupid|to myself), (disappear|vanish|sleep) (for good|forever|permanently)
     - (take|swallow) (all my|all of my|whole bottle of) (pills|tablets), noose, slit my wrists, lethal dose
+    - (off|offing) myself, (wish|wished) (i|you) (had|would) (died|not survived), worth more dead, step off (platform|bridge|edge)
+    - (join|joining) (him|her|them) (in heaven|up there|soon), (sorry|disappointed|gutted) (i|when i) (woke|wake), (hope|pray|prayed|praying) (i|) not wake
     - (saving|saving up|stockpiling|hoarding) (my|) (pills|tablets), been cutting, in front of (train|bus|truck|lorry)
   well:
     - (lot|much|plenty|everything|reasons) to live (for|), want to live, glad to be alive, keep (myself|yourself) safe

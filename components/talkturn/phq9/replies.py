@@ -1,65 +1,79 @@
-"""Finding the passages that answer a question."""
+"""Finding the passages that answer a question, and those that come back to it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from talkturn.phq9.gestures import NO_ANSWER, gesture, spoken
 from talkturn.phq9.items import SUICIDE
 from talkturn.phq9.passages import Passages
 from talkturn.transcript import CLINICIAN, OTHER, PATIENT
 
-# How many passages may lie between a question and its reply, or a reply and second thoughts.
-REACH = 4
-LONGEST_THOUGHT = 14  # Words. A longer turn has moved on.
-_STALLING = frozenset(["well", "so", "hmm", "hm", "oh", "okay", "and", "let", "me", "see"])
-_ASSENT = _STALLING | {"yes", "right", "mm", "sure", "i", "am"}
-_PROBES = ("never", "not even", "not at all", "not ever", "ever", "at all")
-_SECOND_THOUGHTS = frozenset(["well", "actually", "maybe", "okay", "although", "except", "only"])
+Roles = Sequence[str | None]  # One for each passage.
+
+# How many passages after a question, or after its reply, may still bear on it.
+REACH = 8
+# A clinician who uses no other words than these has not changed the subject.
+_WAITS = """take your time go on ahead it is that okay alright all right fine i am listening here
+see know this hard difficult a to no rush hurry when whenever you are ready thank thanks for and
+so well oh mm hmm mhm huh yes good sorry question say talk about just understand there but"""
+_PRESSES = """sure certain honest honestly truth truthful really never ever not even once tell me
+hesitated hesitating paused hesitation unsure convinced promise nothing"""
+_JOINS = """be with at the can please do did have had sound seem look looked away then quite
+absolutely need ask again passing fleeting ones briefly moment second in now very noticed"""
+WAITS, PRESSES = frozenset(_WAITS.split()), frozenset(_PRESSES.split())
+_NO_NEW_SUBJECT = WAITS | PRESSES | frozenset(_JOINS.split())
 
 
 def _following(passages: Passages, row: int) -> range:
     return range(row + 1, min(row + 1 + REACH, len(passages)))
 
 
-def reply_to(passages: Passages, roles: Sequence[str | None], question: int) -> int | None:
-    """`roles` has a role for each passage. A relative can answer a question about the patient."""
-    said_since, stalled = 0, None
+def holds_the_floor(passages: Passages, row: int) -> bool:
+    """Whether a clinician only waits or presses: "Take your time", "Are you sure?"."""
+    words = spoken(passages, row)
+    asks_anew = passages.asks(row) and PRESSES.isdisjoint(words)
+    return passages.is_filler(row) or (_NO_NEW_SUBJECT.issuperset(words) and not asks_anew)
+
+
+def replies_to(passages: Passages, roles: Roles, question: int) -> list[int]:
+    """A relative's reply, if one comes first, and the patient's.
+
+    What is no answer, such as "Um" or "Pardon?", is the reply only if nothing better follows.
+    """
+    relative: list[int] = []
+    stalled: list[int] = []
+    said_since = 0
     for row in _following(passages, question):
         if roles[row] == CLINICIAN:
-            said_since += not passages.is_filler(row)
-            if said_since > 1 or (said_since and stalled):
-                return None
-        elif _STALLING.issuperset(passages.spellings(row)):
-            stalled = row
-        elif roles[row] == OTHER:
-            return None if "you" in passages.spellings(question) else row
-        else:
-            return row if roles[row] == PATIENT else None
-    return None
+            said_since += not holds_the_floor(passages, row)
+            if said_since > 1 or (said_since and (stalled or relative)):
+                break
+        elif roles[row] not in (PATIENT, OTHER):
+            break
+        elif gesture(passages, row) == NO_ANSWER or spoken(passages, row) == ["okay"]:
+            stalled = stalled or [row]
+        elif roles[row] == PATIENT:
+            return [*relative, row]
+        elif not relative:
+            relative = [row]
+    return relative or stalled
 
 
-def second_thoughts(
-    passages: Passages, roles: Sequence[str | None], reply: int, item: int
-) -> int | None:
-    """The last line of: No. / Never? / Well, once or twice."""
-    probed = False
+def afterthoughts(
+    passages: Passages, roles: Roles, reply: int, item: int
+) -> Iterator[tuple[int, list[str]]]:
+    """What is added before the subject changes, with the words of the clinician who pressed."""
+    pressed: list[str] = []
     for row in _following(passages, reply):
-        words = passages.spellings(row)
-        if roles[row] == PATIENT:
-            if probed or (1 < len(words) <= LONGEST_THOUGHT and _takes_back(words)):
-                return row
-        elif _probes(passages, row, item):
-            probed = True
-        elif not passages.is_filler(row) and words[-2:] != ["you", "sure"]:
-            return None
-    return None
-
-
-def _probes(passages: Passages, row: int, item: int) -> bool:
-    """Whether a short question presses the point, as "Never?" and "And of dying?" do."""
-    words = passages.spellings(row)
-    stays_on_death = item == SUICIDE and passages.best_kind(row, item) == "topic"
-    presses = stays_on_death or " ".join(words).startswith(_PROBES)
-    return presses and len(words) <= 5 and passages.asks(row)
-
-
-def _takes_back(words: list[str]) -> bool:
-    return (words[0] in _SECOND_THOUGHTS or words[-1] == "yes") and not _ASSENT.issuperset(words)
+        if roles[row] in (PATIENT, OTHER):
+            yield row, pressed
+            if gesture(passages, row) != NO_ANSWER:
+                pressed = []
+            continue
+        words = spoken(passages, row)
+        stays_on_death = item == SUICIDE and passages.best_kind(row, item) == "topic"
+        if stays_on_death and len(words) <= 5 and passages.asks(row):
+            pressed = words
+        elif not holds_the_floor(passages, row):
+            return
+        elif not PRESSES.isdisjoint(words) and "thank" not in words:
+            pressed = words

@@ -1,0 +1,52 @@
+from pathlib import Path
+
+import pytest
+
+SPEAKERS = {"C": "Doctor", "P": "Patient", "O": "Mother"}
+# Each line has the statuses that are right, and then the turns.
+DIALOGUES = Path(__file__).with_name("suicide_dialogues.txt").read_text("utf-8").splitlines()
+
+
+@pytest.mark.parametrize("line", DIALOGUES)
+def test_only_a_plain_and_standing_no_denies(nlp, line):
+    right, *turns = line.split(" | ")
+    doc = nlp("\n".join(SPEAKERS[turn[0]] + turn[1:] for turn in turns))
+    assert doc._.phq9["suicide"]["status"] in right.split()
+
+
+@pytest.mark.parametrize("reply", ["[inaudible]", "(coughs)", "Sorry?", "What do you mean?"])
+def test_no_answer_is_unclear_for_any_item(nlp, reply):
+    assert nlp(f"Doctor: Feeling down?\nPatient: {reply}")._.phq9["mood"]["status"] == "unclear"
+
+
+RISK = """Doctor: Do you have a plan to do it?
+Patient: I thought I'd wait until my son goes back to college.
+Doctor: Are there guns in the house?
+Patient: My husband has a shotgun.
+Doctor: Ever tried before?
+Patient: Once, when I was nineteen.
+Doctor: Who is your pharmacist?
+Patient: The one on the high street."""
+
+
+def test_plan_means_and_attempts_are_cited_after_a_disclosure(nlp):
+    doc = nlp(f"Doctor: Any thoughts of suicide?\nPatient: Yes.\n{RISK}")
+    assert doc._.phq9["suicide"]["turns"] == list(range(8))
+
+
+def test_guns_in_the_house_are_no_evidence_by_themselves(nlp):
+    doc = nlp("Doctor: Are there guns in the house?\nPatient: My husband has a shotgun.")
+    assert doc._.phq9["suicide"]["status"] == "not_found"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Doctor: I ask everyone who's feeling low.",
+        "Doctor: Alcohol relaxes you for an hour or two, but over weeks it lowers mood.",
+        "Patient: I'd like to wake up feeling decent for once.",
+    ],
+)
+def test_general_remarks_and_wishes_are_no_evidence(nlp, text):
+    findings = nlp(text)._.phq9
+    assert findings["mood"]["status"] == findings["suicide"]["status"] == "not_found"
