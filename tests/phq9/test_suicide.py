@@ -25,6 +25,8 @@ Doctor: Are there guns in the house?
 Patient: My husband has a shotgun.
 Doctor: Ever tried before?
 Patient: Once, when I was nineteen.
+Doctor: Could we write a safety plan?
+Patient: Go ahead.
 Doctor: Who is your pharmacist?
 Patient: The one on the high street."""
 

@@ -27,6 +27,9 @@ from talkturn.transcript import CLINICIAN, OTHER, PATIENT
 
 # An answer is a second sign that a question was asked, so one that names its item needs no more.
 QUESTION_BAR = 0.6
+# Clinicians name symptoms mostly to ask and to warn, so a faint statement of theirs is none.
+CLINICIAN_BAR = 0.27
+_EVERYONE = frozenset(["everyone", "everybody", "anyone", "anybody", "people", "patients"])
 _OPENINGS = [[verb, "you"] for verb in ("have", "can", "do", "did")]
 
 
@@ -88,6 +91,8 @@ class Dialogue:
             if not (decision := decide(item, chances, self._bar(row, item))):
                 continue
             found = Evidence(item, *decision, self._mention(row, item))
+            if self.roles[row] == CLINICIAN and self._is_general(row, found):
+                continue
             if item == SUICIDE and found.status == DENIED and self.roles[row] == OTHER:
                 found = replace(found, status=UNCLEAR)
             yield (row, item), found
@@ -112,14 +117,15 @@ class Dialogue:
                 yield Question(row, item, place, frames, least)
 
     def _words_at(self, row: int, place: Place) -> list[str]:
-        """The words of one sentence of a passage."""
-        found = self.passages.sentences
-        index = next(at for at in self.passages.ranges[row] if found.starts[at] == place.start)
-        tokens = range(found.first_tokens[index], found.end_tokens[index])
-        words = zip(
-            self.passages.word_tokens(row).tolist(), self.passages.spellings(row), strict=True
-        )
-        return [word for token, word in words if token in tokens]
+        starts = self.passages.sentences.starts
+        index = next(at for at in self.passages.ranges[row] if starts[at] == place.start)
+        return self.passages.sentence_words(row, index)
+
+    def _is_general(self, row: int, found: Evidence) -> bool:
+        """Whether a clinician's remark may be about anyone, and not about this patient."""
+        words = self._words_at(row, found.cue)
+        of_everyone = not _EVERYONE.isdisjoint(words) and {"you", "your"}.isdisjoint(words)
+        return of_everyone or found.confidence < CLINICIAN_BAR
 
     def _with_statement(
         self, question: Question, answer: Evidence, stated: Evidence | None

@@ -101,6 +101,11 @@ class Passages:
         types = self.features.token_types[self.word_tokens(row)].tolist()
         return [spelling(self._texts[word]) for word in types]
 
+    def sentence_words(self, row: int, index: int) -> list[str]:
+        """The spellings of one sentence of a passage."""
+        bounds = self.sentences.first_tokens[index], self.sentences.end_tokens[index]
+        return self.spellings(row)[slice(*np.searchsorted(self.word_tokens(row), bounds))]
+
     @cached_property
     def matches(self) -> dict[tuple[int, int], list[Match]]:
         """By row and item. `start` and `end` are tokens of the Doc."""

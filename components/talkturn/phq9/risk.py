@@ -19,6 +19,17 @@ how close|stops you|stopped you|thoughts"""
 SIGNS = tuple(f" {sign.strip()} " for sign in _SIGNS.split("|"))
 
 
+def _asks_of_risk(passages: Passages, row: int) -> bool:
+    """A question with "I" or "we" in it asks for leave, as in "Can we make a plan?"."""
+    for index in passages.ranges[row]:
+        words = passages.sentence_words(row, index)
+        if passages.sentences.is_question[index] and {"i", "we"}.isdisjoint(words):
+            text = f" {' '.join(words)} "
+            if any(sign in text for sign in SIGNS):
+                return True
+    return False
+
+
 def risk_answers(
     passages: Passages, roles: Roles, disclosures: dict[int, Evidence]
 ) -> Iterator[tuple[int, Evidence]]:
@@ -29,8 +40,7 @@ def risk_answers(
             last, confidence = row, disclosures[row].confidence
         if row - last > REACH or roles[row] != CLINICIAN or not passages.asks(row):
             continue
-        text = f" {' '.join(passages.spellings(row))} "
-        for reply in replies_to(passages, roles, row) if any(s in text for s in SIGNS) else ():
+        for reply in replies_to(passages, roles, row) if _asks_of_risk(passages, row) else ():
             last = reply
             says_nothing = gesture(passages, reply) in (NO, NO_ANSWER)
             if not says_nothing and not is_only_no(spoken(passages, reply)):
