@@ -107,3 +107,26 @@ def test_unpunctuated_speech_is_cut_but_not_inside_a_negation_or_a_dose(read):
     assert any("don't hear any wheezes rales or crackles" in line for line in lines)
     assert any("lisinopril twenty milligrams once a day" in line for line in lines)
     assert lines[-1] == 'Asked "Any questions?" P says: "No."'
+
+
+@pytest.mark.parametrize("no", ["Uh-uh.", "Uh uh.", "Mm-mm."])
+def test_a_spoken_no_is_an_answer(read, no):
+    assert read("D: Do you drink?", f"P: {no}", "D: Any chest pain?", "P: Yes.") == [
+        f'Asked "Do you drink?" P says: "{no}"',
+        'Asked "Any chest pain?" P says: "Yes."',
+    ]
+
+
+def test_a_question_that_opens_with_no_disputes_nothing(read):
+    assert read("P: I take Ambien.", "D: No fevers?", "P: No.", "D: No rash?", "P: Right.") == [
+        'P: "I take Ambien."',
+        'Asked "No fevers?" P says: "No."',
+        'Asked "No rash?" P says: "Right."',
+    ]
+
+
+def test_what_happened_long_ago_keeps_its_time(read):
+    answer = "Once, when I was nineteen. I took an overdose of Tylenol."
+    assert read("D: Ever tried before?", f"P: {answer}") == [
+        f'Asked "Ever tried before?" P says: "{answer}"'
+    ]

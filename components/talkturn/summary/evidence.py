@@ -42,8 +42,12 @@ def mark_findings(
         if finding in URGENT and (not held or (found["question"] and not asking)):
             exchange = statements[-1].exchange + 1 if statements else 0
             said, asked = _evidence_quotes(clauses, found)
-            held = [Statement(exchange, said, asked)] if said else []
-            statements += held
+            if held and asked and _answers_later(held[0], asked):
+                # It answers a probe such as "Never?", which says nothing without the question.
+                held[0].asked, asking = asked + held[0].asked, held
+            else:
+                held = [Statement(exchange, said, asked)] if said else []
+                statements += held
         for statement in held:
             statement.findings.add(finding)
             statement.needs_question = statement.needs_question or bool(asking)
@@ -55,6 +59,10 @@ def holders_of_findings(statements: Sequence[Statement]) -> dict[Finding, list[i
         for finding in sorted(statement.findings):
             holders[finding].append(index)
     return holders
+
+
+def _answers_later(statement: Statement, question: list[Quote]) -> bool:
+    return bool(statement.asked) and question[-1].clause.turn < statement.asked[0].clause.turn
 
 
 def _overlaps(clause: Clause, span: Mapping[str, int]) -> bool:

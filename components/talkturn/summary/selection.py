@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from talkturn.summary.evidence import URGENT, is_urgent
+from talkturn.summary.evidence import is_urgent
 from talkturn.summary.facts import Facts, distinct_facts
 from talkturn.summary.ilp import Item, Program, solve
 from talkturn.summary.statements import Statement
@@ -43,7 +43,7 @@ def choose_lines(
     *,
     words: int,
 ) -> list[list[int]]:
-    """The statements of each line, with the lines of urgent evidence first."""
+    """The statements of each line, by section and then in the order spoken."""
     lengths = table.lengths.tolist()
     groups, needs = _group(statements, lengths, appraisal)
     held, weights, values = distinct_facts(table, appraisal.values, appraisal.facts)
@@ -71,10 +71,9 @@ def choose_lines(
     chosen = set(solve(Program(items, weights, words, appraisal.lines or len(items), required)))
     lines = [[index for index in group if item_of[index] in chosen] for group in groups]
 
-    def place(line: list[int]) -> tuple[list[bool], int, int]:
-        findings = {finding for index in line for finding in statements[index].findings}
+    def place(line: list[int]) -> tuple[int, int]:
         section = appraisal.section_order.index(section_of(line, statements, appraisal))
-        return [finding not in findings for finding in URGENT], section, statements[line[0]].turn
+        return section, statements[line[0]].turn
 
     return sorted(filter(None, lines), key=place)
 

@@ -4,6 +4,7 @@ An answer holds its own question, a sentence holds its "but" and its correction,
 that nobody answered is no statement.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -18,6 +19,8 @@ SHORTEST_ANSWER = 4
 LONGEST_STATEMENT = 60
 # A question still waits for its answer after this many other statements.
 LONGEST_ASIDE = 1
+LONGEST_DATE = 8
+LONG_AGO = re.compile(r"\b(?:when i was|as a (?:child|kid|teen)|(?:years?|time) (?:ago|back))")
 BACKCHANNELS = ASSENT | CLASSES["sounds"] | CLASSES["asides"] | {"all", "wow", "huh", ""}
 
 
@@ -79,7 +82,7 @@ def find_statements(clauses: Sequence[list[Clause]], timing: Timing) -> list[Sta
             and (speakers[turn] is None or speakers[turn] != speakers[floor[-1].turn])
         ):
             reply = [key for clause in said[:6] for key in clause.keys[:6]]
-            if length := _prompt_length(floor, reply):
+            if length := _prompt_length(floor, reply, asks=said[0].is_question):
                 question = floor[-length].said[0].clause
                 too_early = timing.came_before(turn, question)
                 if too_early and len(reply) < SHORTEST_ANSWER:
@@ -114,6 +117,8 @@ def _asks_anew(quote: Quote) -> bool:
 
 def quote_of(clause: Clause, *, is_reply: bool, continues: bool = False) -> Quote | None:
     """None if the clause is all filler."""
+    if is_reply and clause.keys == ["uh", "uh"] and clause.words[0].isalpha():
+        return Quote(clause, clause.words, clause.keys, False)  # It is a no, not two hesitations.
     if not is_reply and not continues and BACKCHANNELS.issuperset(clause.keys):
         return None
     words, keys = compress(
@@ -126,7 +131,7 @@ def quote_of(clause: Clause, *, is_reply: bool, continues: bool = False) -> Quot
     return Quote(clause, words, keys, clause.is_question and not is_tag, continues)
 
 
-def _prompt_length(floor: list[Statement], reply: list[str]) -> int:
+def _prompt_length(floor: list[Statement], reply: list[str], *, asks: bool) -> int:
     """How many of the floor's last statements the reply answers or disputes.
 
     Of several questions in a row, nobody can tell which was answered, so all are quoted.
@@ -144,7 +149,7 @@ def _prompt_length(floor: list[Statement], reply: list[str]) -> int:
         return count
     is_polite = said[:2] in (["no", "problem"], ["no", "worries"])
     objects = not CLASSES["objections"].isdisjoint(said[:1]) and not is_polite
-    return int(objects and not floor[-1].asked)
+    return int(objects and not asks and not floor[-1].asked)  # "No fevers?" disputes nothing.
 
 
 def _is_short_answer(statement: Statement) -> bool:
@@ -167,10 +172,16 @@ def _join(statement: Statement, quote: Quote) -> bool:
         if is_echo:
             return True
         leans = first in CLASSES["dependents"] or is_number(first) or _is_short_answer(statement)
+        leans = leans or _sets_the_time(last)
         joins = quote.continues or (leans and not quote.is_question)
     if joins:
         statement.said.append(quote)
     return joins
+
+
+def _sets_the_time(quote: Quote) -> bool:
+    """Without "Once, when I was nineteen.", what follows would be read as the present."""
+    return len(quote.keys) <= LONGEST_DATE and LONG_AGO.search(" ".join(quote.keys)) is not None
 
 
 def _corrects(quote: Quote) -> bool:

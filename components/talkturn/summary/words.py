@@ -17,7 +17,7 @@ WORD = re.compile(
 JOINING_SPACE = re.compile(r" (?:[,.?!…;:]|n['’]t\b|na\b|\d\d:)")
 # A dash that resumes speech, the first half of "the-the", and the time in "[inaudible 00:01:04]".
 SCRAPS = re.compile(
-    r"(?m)^(?:-+(?=[^\W\d])|(?!(?:so|mm|uh|no|fifty|twenty|one|two)-)([A-Za-z']+)-(?=(?i:\1)\b))+"
+    r"(?m)^(?:-+(?=[^\W\d])|(?!(?i:so|mm|uh|no|fifty|twenty|one|two)-)([A-Za-z']+)-(?=(?i:\1)\b))+"
     r"|(?<=[a-z])\d\d:\d\d:\d\d(?=\])"
 )
 

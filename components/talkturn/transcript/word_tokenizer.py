@@ -1,5 +1,7 @@
 """spaCy's English tokenizer, with a cache that works on long texts."""
 
+from typing import Any
+
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -15,7 +17,7 @@ class WordTokenizer:
     """
 
     def __init__(self, nlp: Language) -> None:
-        self.vocab = nlp.vocab
+        self.vocab: Any = nlp.vocab  # spaCy's type stubs lack `in_memory_zone`.
         self._tokenizer = spacy.registry.tokenizers.get("spacy.Tokenizer.v1")()(nlp)
         self._tokenizer.max_cache_size = CACHED_CHUNKS
         self._special = {case.rstrip(".") for case in self._tokenizer.rules}
