@@ -107,7 +107,7 @@ def test_it_is_never_quoted_without_what_it_stands_for(summarize):
 def test_a_disclosure_after_a_denial_ends_its_section_and_is_quoted_once(summarize):
     doc = summarize(
         "Doctor: Have you had thoughts of killing yourself?\nPatient: No.\nDoctor: Never?\n"
-        "Patient: Well. Last Tuesday I lined up all the amitriptyline on the table and looked at it."
+        "Patient: Well. Last Tuesday I lined up all the amitriptyline and looked at it."
     )
     assert {line["section"] for line in doc._.summary} == {"Suicide and self-harm"}
     denial, disclosure = doc._.summary
