@@ -29,7 +29,7 @@ def parse_arguments(description: str | None, models: str) -> dict[str, Any]:
     parser.add_argument("vectors", help="the folder of the word vectors")
     parser.add_argument("out", type=Path, help="the Markdown file to write")
     parser.add_argument("--models", default=models, help="a config with a section for each model")
-    parser.add_argument("--folds", type=int, default=5)
+    parser.add_argument("--folds", type=int, default=3)
     return vars(parser.parse_args())
 
 
