@@ -144,3 +144,10 @@ def test_a_labels_own_topics_hold_only_its_words():
     topics = ClassTopics(per_label=1, shared=0).fit(counts, np.array([0, 1] * 20))
     assert np.allclose(topics.nmf_.components_, counts[:2].toarray() / 6, atol=0.01)
     assert np.allclose(topics.transform(counts[:2]), np.eye(2), atol=0.01)
+
+
+def test_platt_scaling_gives_a_rare_label_its_low_prior(nlp):
+    """The HMM divides by the priors, so a rare label that scored evenly would win every turn."""
+    inputs = inputs_of(nlp, *["beer", "cake", "so", "so"] * 50, "odd")
+    model = make_estimator("platt_svm").fit([Sample(inputs, np.array([0, 1] * 100 + [2]))], 3)
+    assert np.exp(model.log_probs(inputs_of(nlp, "so")))[0, 2] < 0.02

@@ -5,9 +5,11 @@ from functools import partial
 from typing import Any
 from zipfile import ZIP_DEFLATED
 
+from sklearn.calibration import CalibratedClassifierCV
 from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import RepeatedKFold
 from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC, LinearSVC
@@ -24,6 +26,10 @@ MODELS: dict[str, Callable[..., Any]] = {
     "majority": DummyClassifier,
     "logistic": partial(LogisticRegression, max_iter=300),
     "linear_svm": partial(LinearSVC, random_state=0),
+    # With Platt's probabilities, which an HMM needs. These folds allow labels seen only once.
+    "platt_svm": lambda **settings: CalibratedClassifierCV(
+        MODELS["linear_svm"](**settings), cv=RepeatedKFold(n_splits=3, n_repeats=1, random_state=0)
+    ),
     "svm": SVC,
     "binomial_bayes": BernoulliNB,
     "multinomial_bayes": MultinomialNB,
@@ -35,6 +41,10 @@ MODELS: dict[str, Callable[..., Any]] = {
 # What a saved estimator may hold besides the types that skops itself trusts.
 TRUSTED = [
     "scipy.sparse._csr.csr_matrix",
+    "sklearn.calibration._CalibratedClassifier",
+    "sklearn.calibration._SigmoidCalibration",
+    "sklearn.model_selection._split.KFold",
+    "sklearn.model_selection._split.RepeatedKFold",
     "sklearn.tree._tree.Tree",
     "talkturn.baselines.class_topics.ClassTopics",
 ]
