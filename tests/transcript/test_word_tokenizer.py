@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from talkturn.transcript.word_tokenizer import WordTokenizer
 
 PIECES = [*" \n.,?:'()-/", " ", " ", "don't", "a", "Dr", "p.m", "gonna", "knee", "10mg", ":)", "é"]
+PIECES += ["US", "$", "5", "km", "°", "C", "'s", "…", "+", "☺"]
 
 
 @pytest.fixture(scope="module")

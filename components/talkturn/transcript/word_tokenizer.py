@@ -1,12 +1,34 @@
 """spaCy's English tokenizer, with a cache that works on long texts."""
 
+from collections.abc import Callable
+from functools import partial
+from string import ascii_letters
 from typing import Any
 
-import spacy
 from spacy.language import Language
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
+from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix_regex
 
 CACHED_CHUNKS = 100_000
+
+
+def _after_letters(search: Callable[[str, int], Any], chunk: str) -> Any:
+    """No suffix or infix begins among a chunk's opening letters, and trying each one is slow."""
+    return search(chunk, len(chunk) - len(chunk.lstrip(ascii_letters)))
+
+
+def _make_tokenizer(nlp: Language) -> Any:
+    english: Any = nlp.Defaults
+    return Tokenizer(
+        nlp.vocab,
+        rules=english.tokenizer_exceptions,
+        prefix_search=compile_prefix_regex(english.prefixes).search,
+        suffix_search=partial(_after_letters, compile_suffix_regex(english.suffixes).search),
+        infix_finditer=partial(_after_letters, compile_infix_regex(english.infixes).finditer),
+        token_match=english.token_match,
+        url_match=english.url_match,
+    )
 
 
 class WordTokenizer:
@@ -18,7 +40,7 @@ class WordTokenizer:
 
     def __init__(self, nlp: Language) -> None:
         self.vocab: Any = nlp.vocab  # spaCy's type stubs lack `in_memory_zone`.
-        self._tokenizer = spacy.registry.tokenizers.get("spacy.Tokenizer.v1")()(nlp)
+        self._tokenizer = _make_tokenizer(nlp)
         self._tokenizer.max_cache_size = CACHED_CHUNKS
         self._special = {case.rstrip(".") for case in self._tokenizer.rules}
         self._shown: set[str] = set()
