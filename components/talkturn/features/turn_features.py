@@ -59,10 +59,8 @@ class TurnFeatures:
         """spaCy's hashes of the lower-case words, with numbers and speakers' names masked."""
         words = self.types[self.token_types[tokens.keys]]
         words[self._is_number[tokens.keys]] = NUMBER
-        if mask_names:
-            names = {name for speaker in self._speakers for name in personal_names(speaker)}
-            if keys := [hash_string(name) for name in names - STOP_WORDS]:
-                words[np.isin(words, np.array(keys, dtype=np.uint64))] = NAME
+        if mask_names and self._names:
+            words[np.isin(words, np.array(self._names, dtype=np.uint64))] = NAME
         return Bags(words, tokens.rows, tokens.count)
 
     def vectors_of(self, tokens: Bags) -> np.ndarray:
@@ -74,8 +72,14 @@ class TurnFeatures:
         return tokens.sum(self._type_categories.take(self.token_types[tokens.keys], 0))
 
     @cached_property
+    def _names(self) -> list[int]:
+        names = {name for speaker in self._speakers for name in personal_names(speaker)}
+        return [hash_string(name) for name in names - STOP_WORDS]
+
+    @cached_property
     def type_texts(self) -> list[str]:
-        return [self.vocab.strings[key].replace("’", "'") for key in self._type_keys]
+        strings = self.vocab.strings
+        return [strings[key].replace("’", "'") for key in self._type_keys]
 
     @cached_property
     def type_vectors(self) -> np.ndarray:
@@ -92,6 +96,13 @@ class TurnFeatures:
     @cached_property
     def ngrams(self) -> Bags:
         return hash_ngrams(self.words_of(self.tokens))
+
+    @property
+    def unmasked_ngrams(self) -> Bags:
+        """`ngrams` with the speakers' names left in."""
+        if not self._names:
+            return self.ngrams
+        return hash_ngrams(self.words_of(self.tokens, mask_names=False))
 
     @cached_property
     def categories(self) -> np.ndarray:

@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from talkturn.features import TurnFeatures
-from talkturn.features.ngrams import Bags, hash_ngrams
+from talkturn.features.ngrams import Bags
 from talkturn.learning.linear import LinearModel
 from talkturn.mi.codebook import CLINICIAN_GROUPS, Behavior
 from talkturn.mi.history import History
@@ -35,7 +35,7 @@ class TextInputs(NamedTuple):
     @classmethod
     def read(cls, features: TurnFeatures) -> Self:
         # Masking names would depend on who speaks later.
-        ngrams = hash_ngrams(features.words_of(features.tokens, mask_names=False))
+        ngrams = features.unmasked_ngrams
         lengths = features.tokens.lengths
         counts = [CATEGORY_SCALE * np.log1p(features.categories), LENGTH_SCALE * np.log1p(lengths)]
         # In single precision, a matrix product's rounding depends on how many turns there are.
@@ -60,7 +60,7 @@ def code_signals(codes: Sequence[str | None], behaviors: Sequence[Behavior | Non
 
 
 def text_history(signals: np.ndarray, roles: Sequence[str | None], history: History) -> np.ndarray:
-    lasting, passing, is_short = np.hsplit(signals, [3, 5])
+    lasting, passing, is_short = signals[:, :3], signals[:, 3:5], signals[:, 5:]
     patient, clinician, position = history.advance(lasting, roles)
     # After "Mm-hmm", the patient goes on as before.
     goes_on = is_short * patient[:, 0, :1]
