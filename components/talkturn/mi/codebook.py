@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,6 +43,7 @@ class Behavior(NamedTuple):
         return PATIENT if self.group in PATIENT_GROUPS else CLINICIAN
 
 
+@lru_cache(maxsize=1024)
 def code_key(code: str) -> str:
     """What is left of a code without case, spaces and a word processor's dashes."""
     return re.sub(r"[\s_]+", "", code.casefold().translate(_DASHES))
@@ -143,7 +144,11 @@ def load_codebook(codebook: str | Path | Codebook = "talkturn") -> Codebook:
 
 def best_codebook(codes: Iterable[str | None]) -> Codebook:
     """The built-in codebook that knows most of the distinct codes."""
-    distinct = set(codes)
+    return _best_for(frozenset(codes))
+
+
+@lru_cache(maxsize=256)
+def _best_for(distinct: frozenset[str | None]) -> Codebook:
     codebooks = map(_built_in, BUILT_IN)
     return max(codebooks, key=lambda book: sum(book.find(code) is not None for code in distinct))
 
