@@ -58,7 +58,10 @@ class Statement:
 
     @property
     def keys(self) -> list[str]:
-        return [key for quote in self.asked + self.said for key in quote.keys]
+        keys: list[str] = []
+        for quote in self.asked + self.said:
+            keys += quote.keys
+        return keys
 
     @property
     def turn(self) -> int:

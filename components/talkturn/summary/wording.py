@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from talkturn.summary.statements import Quote, Statement
 from talkturn.transcript import CLINICIAN, PATIENT
 
-LOWER_I = re.compile(r"(?<![\w'’.-])i(?=[ ,?!]|['’]|\.(?!\w)|$)")
-PAUSE = re.compile(r"\b(the|an|my|your|and|but|[Oo]r),")
+# A pattern that opens with a literal, and looks behind it afterwards, is searched much faster.
+LOWER_I = re.compile(r"i(?<![\w'’.-]i)(?=[ ,?!]|['’]|\.(?!\w)|$)")
+PAUSE = re.compile(r",(?:(?<=\b(?:an|my|[Oo]r),)|(?<=\b(?:the|and|but),)|(?<=\byour,))")
 DOUBLED_MARKS = re.compile(r",[,.]+")
 THE_PATIENT, THE_CLINICIAN = "the patient", "the clinician"
 
@@ -33,6 +35,7 @@ def lead_in(name: str, *, answers: bool) -> str:
     return "Clinician:" if name == THE_CLINICIAN else f"{_capitalised(name)}:"
 
 
+@lru_cache(maxsize=256)
 def added_words(name: str, *, answers: bool) -> int:
     """How many words of a line are not quoted."""
     return answers + len(lead_in(name, answers=answers).split())
@@ -61,7 +64,7 @@ def _sentences(quotes: list[Quote], *, may_ask: bool) -> str:
             parts.append(text.rstrip("-—–.…"))
         else:
             parts.append(_closed(text, quote, may_ask))
-    return DOUBLED_MARKS.sub(",", LOWER_I.sub("I", PAUSE.sub(r"\1", " ".join(parts))))
+    return DOUBLED_MARKS.sub(",", LOWER_I.sub("I", PAUSE.sub("", " ".join(parts))))
 
 
 def _closed(text: str, quote: Quote, may_ask: bool) -> str:
