@@ -46,7 +46,7 @@ class Bags:
         if not values.size:
             return np.zeros((self.count, values.shape[1]), dtype=np.float32)
         # Thinc's loop is up to 15 times as fast as np.add.reduceat.
-        lines = np.require(values, np.float32, ["C", "W"])
+        lines = values.astype(np.float32, order="C", copy=not values.flags.writeable)
         return _OPS.reduce_sum(lines, self.lengths.astype(np.int32))
 
 

@@ -21,8 +21,9 @@ def distinct_facts(
     """
     words, count, size = table.ids.where(table.content), len(values), len(table.types) + 1
     denies = table.row_any(CLASSES["negations"])
-    opens = np.diff(words.rows, prepend=-1) != 0
-    previous = np.where(opens, size - 1, np.roll(words.keys, 1))
+    before = np.arange(len(words.keys)) - 1
+    opens = (before < 0) | (words.rows[before] != words.rows)
+    previous = np.where(opens, size - 1, words.keys[before])
     alone = words.lengths[words.rows] == 1
     keys = ((previous * size + words.keys) * 2 + denies[words.rows]) * count + words.rows
     pairs, rows = np.divmod(np.unique(keys[~opens | alone]), count)

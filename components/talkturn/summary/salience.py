@@ -47,7 +47,7 @@ def _features(
     place = (lengths.cumsum() - lengths / 2) / lengths.sum()
     stages = np.maximum(0, 1 - abs(place[:, None] * (STAGES - 1) - np.arange(STAGES)))
     # A short text may be any part of a visit, so its end is no farewell.
-    is_whole = np.clip(2 * lengths.sum() / WHOLE_VISIT - 1, 0, 1)
+    is_whole = min(max(2 * lengths.sum() / WHOLE_VISIT - 1, 0.0), 1.0)
     stages = is_whole * stages + (1 - is_whole) / STAGES
     by_clinician = np.array([roles[statement.turn] == CLINICIAN for statement in statements])
     answers = np.array([bool(statement.asked) for statement in statements])

@@ -48,7 +48,7 @@ def appraise_visit(
 ) -> Appraisal:
     turn_topics = get_column(doc, "topic")
     topics = [turn_topics[statement.turn] for statement in statements]
-    room = float(np.clip(1.4 - table.lengths.sum() / words, 0, 1))
+    room = min(max(1.4 - int(table.lengths.sum()) / words, 0.0), 1.0)
     # Talk that is unlike a medical visit is all less salient, and still gets its summary.
     scale = min(1, 1.15 * np.average(salience, weights=table.lengths))
     price = max(WORD_PRICE * scale * (1 - room), LOWEST_PRICE)

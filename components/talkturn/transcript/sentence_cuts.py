@@ -52,13 +52,14 @@ class Words:
 
     def __init__(self, keys: np.ndarray, turns: np.ndarray) -> None:
         self.turns = turns
-        self.opens_turn = np.diff(turns, prepend=-1) != 0
+        changes = turns[1:] != turns[:-1]
+        self.opens_turn = np.concatenate([[True], changes])
         found = np.searchsorted(_KEYS, keys) % len(_KEYS)
         bits = np.where(_KEYS[found] == keys, _KEY_BITS[found], 0)
         self._bits = {
-            -1: np.where(self.opens_turn, 0, np.roll(bits, 1)),
+            -1: np.concatenate([[0], bits[:-1] * ~changes]),
             0: bits,
-            1: np.where(np.roll(self.opens_turn, -1), 0, np.roll(bits, -1)),
+            1: np.concatenate([bits[1:] * ~changes, [0]]),
         }
         self.unpunctuated = np.bincount(turns, self.are("stop"))[turns] == 0
 
@@ -76,7 +77,7 @@ class Words:
 
     def sentence_starts(self) -> np.ndarray:
         after_stop = self.are("stop", at=-1)
-        after_stop |= np.roll(after_stop, 1) & self.are("closer", at=-1)
+        after_stop[1:] |= after_stop[:-1] & self.are("closer", at=-1)[1:]
         starts = self.opens_turn | after_stop & ~self.are("stop", "closer")
         if self.unpunctuated.any():
             self._cut_speech(starts)

@@ -67,8 +67,8 @@ def _build_doc(words: Callable[[str], Doc], text: str, placed: list[PlacedTurn])
     if placed and placed[-1].offset + max(len(placed[-1].turn.text), 1) > len(text.rstrip(" ")):
         text += "\n"  # An empty last turn needs a token, as spaCy cannot copy an empty span.
     doc = words(text)
-    offsets = np.array([offset for _, offset in placed], dtype=np.uint64)
-    if inside_tokens := offsets[~np.isin(offsets, doc.to_array("IDX"))].tolist():
+    token_starts = set(doc.to_array("IDX").tolist())
+    if inside_tokens := [offset for _, offset in placed if offset not in token_starts]:
         doc = _tokenize_apart(words, text, inside_tokens)
     _mark_turns(doc, placed)
     return doc
