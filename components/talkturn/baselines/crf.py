@@ -57,7 +57,8 @@ class Crf:
         return {"terms": vars(self.terms), "model": self.model, "label_count": self.label_count}
 
     def with_state(self, state: dict[str, Any]) -> Self:
-        return replace(self, **state | {"terms": Terms(**state["terms"])})
+        terms = Terms(**state["terms"])
+        return replace(self, terms=terms, model=state["model"], label_count=state["label_count"])
 
 
 @spacy.registry.misc("talkturn.Crf.v1")

@@ -37,7 +37,8 @@ class TurnTransformer(ConversationPipe):
     @property
     def encoder(self) -> Any:
         """The PyTorch module, or None until it is initialised or loaded."""
-        return next(layer for layer in self.model.walk() if layer.name == "transformer").transformer
+        wrapper: Any = next(layer for layer in self.model.walk() if layer.name == "transformer")
+        return wrapper.transformer
 
     def listeners(self) -> list[tuple[TurnLabeller, TransformerHead]]:
         models = [(c, c.model) for _, c in self.nlp.pipeline if isinstance(c, TurnLabeller)]

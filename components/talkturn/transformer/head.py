@@ -53,10 +53,10 @@ class TransformerHead:
             self.network = build_network(batch.data.shape[1], self.width, self.label_count)
         scores, backprop = self.network.begin_update(batch)
         truth = (1 - SMOOTHING) * (targets == np.arange(self.label_count))
-        errors = softmax(scores.dataXd) - truth - SMOOTHING / self.label_count
+        errors = softmax(np.asarray(scores.dataXd)) - truth - SMOOTHING / self.label_count
         # Divided among all turns, so that a label counts alike however few the batch has.
         gradient: Any = (errors * (targets != UNLABELLED) / len(targets)).astype(np.float32)
-        d_rows = backprop(Ragged(gradient, scores.lengths)).dataXd
+        d_rows: Any = backprop(Ragged(gradient, scores.lengths)).dataXd
         return float((gradient**2).sum()) * len(targets), d_rows[:, : vectors[0].shape[1]]
 
     def log_probs(self, inputs: TurnInputs) -> np.ndarray:
