@@ -155,3 +155,21 @@ commands:
       - python -m corpus.numberbatch assets/numberbatch-en-19.08.txt.gz training/numberbatch
       - python -m corpus.phq9_cases ${vars.assets} data/phq9.jsonl
       - python -m spacy assemble configs/phq9.cfg training/phq9-numberbatch --paths.cases data/phq9.jsonl --paths.vectors training/numberbatch
+
+  - name: compare-topics
+    help: The models of Park et al., by grouped cross-validation. It needs the papers extra.
+    script:
+      - python -m corpus.compare_topics data training/vectors metrics/park.md --folds 2
+
+  - name: compare-codes
+    help: The models of Hasan et al., by grouped cross-validation. It needs the papers extra.
+    script:
+      - python -m corpus.compare_codes data training/vectors metrics/hasan.md --folds 3
+
+  - name: trf
+    help: Fine-tune, score and package the transformer pipeline. It needs the transformers extra.
+    script:
+      - python -m spacy train configs/trf.cfg -o training/trf/turns --paths.data data --paths.vectors training/vectors
+      - python -m spacy assemble configs/trf-pipeline.cfg training/trf/pipeline
+      - python -m corpus.evaluate_turns training/trf/turns/model-last data metrics/trf
+      - python -m talkturn package training/trf/pipeline --name talkturn_trf --version ${vars.version} --out packages --overwrite

@@ -7,7 +7,7 @@ from typing import Any
 import spacy
 from spacy.language import Language
 
-from talkturn.errors import TalkturnError
+from talkturn.errors import TalkturnError, import_extra
 
 BUNDLED = Path(__file__).parent / "pipelines"
 
@@ -32,4 +32,7 @@ def load(
     name: str | Path = "md", *, exclude: Iterable[str] = (), config: dict[str, Any] | None = None
 ) -> Language:
     """Load a pipeline. `exclude` and `config` are those of `spacy.load`."""
-    return spacy.load(pipeline_path(name), exclude=list(exclude), config=config or {})
+    folder = pipeline_path(name)
+    if (folder / "talkturn_transformer").is_dir():  # spaCy's own error would name no remedy.
+        import_extra("spacy_transformers", extra="transformers")
+    return spacy.load(folder, exclude=list(exclude), config=config or {})
