@@ -80,8 +80,8 @@ commands:
   - name: train
     help: Train every component, with the test split held out.
     script:
-      - python -m spacy train configs/roles.cfg -o training/roles --paths.data data
-      - python -m spacy assemble configs/medications.cfg training/medications
+      - python -m spacy train configs/roles.cfg -o training/roles --paths.data data --paths.vectors training/vectors
+      - python -m spacy assemble configs/medications.cfg training/medications --paths.vectors training/vectors
       - python -m spacy assemble configs/summary.cfg training/summary --paths.notes data/summary.jsonl --paths.vectors training/vectors
       - python -m spacy train configs/turns.cfg -o training/sm/turns ${vars.common}
       - python -m spacy train configs/turns.cfg -o training/md/turns ${vars.common} ${vars.md}
