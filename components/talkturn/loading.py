@@ -1,6 +1,7 @@
 """Finding a pipeline by name."""
 
 from collections.abc import Iterable
+from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ def pipeline_path(name: str | Path) -> Path:
         return BUNDLED / name
     if (Path(name) / "config.cfg").is_file():
         return Path(name)
-    if str(name) in spacy.util.get_installed_models():
+    if entry_points(group="spacy_models", name=str(name)):
         package = spacy.util.get_package_path(str(name))
         meta = spacy.util.get_model_meta(package)
         return package / f"{meta['lang']}_{meta['name']}-{meta['version']}"
