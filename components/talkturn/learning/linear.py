@@ -9,6 +9,10 @@ from talkturn.features.ngrams import Bags
 from talkturn.learning.tfidf import Tfidf
 
 
+def sigmoid(scores: np.ndarray) -> np.ndarray:
+    return 1 / (1 + np.exp(-scores.clip(-30, 30)))
+
+
 def softmax(scores: np.ndarray) -> np.ndarray:
     exps = np.exp(scores - scores.max(axis=-1, keepdims=True))
     return exps / exps.sum(axis=-1, keepdims=True)

@@ -12,7 +12,7 @@ import numpy as np
 
 from talkturn.features import TurnFeatures
 from talkturn.features.ngrams import Bags
-from talkturn.learning.linear import LinearModel
+from talkturn.learning.linear import LinearModel, sigmoid
 from talkturn.mi.codebook import CLINICIAN_GROUPS, Behavior
 from talkturn.mi.history import History
 from talkturn.transcript import CLINICIAN
@@ -84,5 +84,5 @@ class Logistic:
 
     def forecasts(self, inputs: np.ndarray, roles: Sequence[str | None]) -> list[float | None]:
         """A probability for each of the clinician's turns, and None for the others."""
-        chances = (1 / (1 + np.exp(-inputs @ self.weights - self.bias))).round(4).tolist()
+        chances = sigmoid(inputs @ self.weights + self.bias).round(4).tolist()
         return [p if role == CLINICIAN else None for p, role in zip(chances, roles, strict=True)]

@@ -8,7 +8,7 @@ import numpy as np
 from talkturn.errors import TalkturnError
 from talkturn.features import TurnFeatures
 from talkturn.features.ngrams import Bags
-from talkturn.learning.linear import LinearModel
+from talkturn.learning.linear import LinearModel, sigmoid
 from talkturn.phq9.classifier import Classifier, hash_clues
 from talkturn.phq9.clues import mention_clues, reply_clues
 from talkturn.phq9.items import ITEMS
@@ -23,10 +23,6 @@ ENCODER_SHARE = 0.7
 WORTH_READING = 0.08
 # A phrase from a user's lexicon is taken to be about its item, though training never saw it.
 USER_PHRASE = 0.95
-
-
-def sigmoid(scores: np.ndarray) -> np.ndarray:
-    return 1 / (1 + np.exp(-scores.clip(-30, 30)))
 
 
 def word_features(passages: Passages) -> np.ndarray:

@@ -9,7 +9,7 @@ from spacy.language import Language
 
 from talkturn.errors import TalkturnError
 from talkturn.features import find_featurizer
-from talkturn.learning.linear import LinearModel
+from talkturn.learning.linear import LinearModel, sigmoid
 from talkturn.phq9 import detector
 from talkturn.phq9.cases import Case
 from talkturn.phq9.classifier import Classifier
@@ -63,7 +63,7 @@ def _fit_relevance(
     by_words = LinearModel.fit(EachItem(), passages.ngrams, dense, targets, max_keys=8000)
     if passages.features.encoder is None:
         return by_words, None
-    chances = detector.sigmoid(by_words.scores(passages.ngrams, dense))
+    chances = sigmoid(by_words.scores(passages.ngrams, dense))
     chosen = (chances.max(axis=1) > detector.GATE) | (targets == 1).any(axis=1)
     chosen[::SAMPLED] = True
     rows = np.flatnonzero(chosen).tolist()

@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 
 from talkturn.features.ngrams import Bags, combine, hash_ngrams
-from talkturn.learning.linear import LinearModel
+from talkturn.learning.linear import LinearModel, sigmoid
 from talkturn.summary.compression import CLAUSE_STARTS
 from talkturn.summary.word_table import WordTable
 from talkturn.summary.words import CLASSES, is_number, keys_of
@@ -103,7 +103,7 @@ class Punctuator:
         """For each stretch of keys, the index after the last word of each sentence."""
         features = _gap_features(WordTable(stretches).hashes)
         odds = self.gap_weights[features].sum(axis=0, dtype=np.float32) + self.gap_bias
-        chances = np.pad(1 / (1 + np.exp(-odds)), 1)
+        chances = np.pad(sigmoid(odds), 1)
         starts = np.cumsum([0, *(len(keys) for keys in stretches)])
         chances[starts] = 0
         # An end may fall before or after a word like "now": the likelier gap takes both chances.
