@@ -14,14 +14,13 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.decomposition import PCA
 from sklearn.feature_extraction.text import CountVectorizer
-from spacy.strings import StringStore
-from spacy.vectors import Vectors
 from thinc.api import Adam
 from tokenizers import Tokenizer
 
 import corpus.cache_encodings  # noqa: F401
 import talkturn
 from corpus import sources
+from corpus.vector_folder import save_vectors
 from talkturn.features.encoder import Encoder
 from talkturn.features.encoder_files import MINILM, find_encoder_files
 from talkturn.features.turn_features import unit_length
@@ -81,11 +80,7 @@ def distil(assets: Path, out: Path) -> None:
     aims = unit_length((targets - distinct.mean(axis=0)) @ axes.components_.T)
     vectors = tune(np.ascontiguousarray(start, dtype="f"), counts, aims.astype("f"))
 
-    keys = [nlp.vocab.strings.add(word) for word in vocabulary]
-    table = vectors.astype(np.float16)
-    nlp.vocab.vectors = Vectors(strings=StringStore(), data=table, keys=keys, attr="LOWER")
-    out.parent.mkdir(parents=True, exist_ok=True)
-    nlp.to_disk(out)
+    save_vectors(vocabulary, vectors.astype(np.float16), out)
     print(f"{len(vocabulary)} words of {WIDTH} dimensions")
 
 

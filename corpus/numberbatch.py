@@ -10,10 +10,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
-from spacy.strings import StringStore
-from spacy.vectors import Vectors
 
-import talkturn
+from corpus.vector_folder import save_vectors
 from talkturn.errors import InputError
 
 ENGLISH = "/c/en/"
@@ -49,12 +47,8 @@ def convert(source: Path, out: Path) -> None:
         raise InputError(source, "the file is missing, cut short or not Numberbatch") from error
     if not found:
         raise InputError(source, "there are no English vectors in it")
-    nlp = talkturn.blank()
-    keys = [nlp.vocab.strings.add(term) for term in found]
     table = np.array(list(found.values()))
-    nlp.vocab.vectors = Vectors(strings=StringStore(), data=table, keys=keys, attr="LOWER")
-    out.parent.mkdir(parents=True, exist_ok=True)
-    nlp.to_disk(out)
+    save_vectors(found, table, out)
     print(f"{len(table)} terms of {table.shape[1]} dimensions")
 
 
