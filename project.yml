@@ -6,7 +6,7 @@ description: >-
 vars:
   assets: assets
   version: 0.1.0
-  common: --code corpus/cache_encodings.py --paths.vectors training/vectors
+  common: --code corpus/prepare/cache_encodings.py --paths.vectors training/vectors
   md: --components.talkturn_featurizer.encoder Xenova/all-MiniLM-L6-v2
 
 directories: [data, training, metrics, packages]
@@ -66,16 +66,16 @@ commands:
   - name: convert
     help: Verify the downloads, and join the corpora with their labels.
     script:
-      - python -m corpus.check_assets ${vars.assets}
-      - python -m corpus.convert ${vars.assets} data
-      - python -m corpus.roles convert ${vars.assets} data
-      - python -m corpus.phq9_cases ${vars.assets} data/phq9.jsonl
-      - python -m corpus.summary_notes ${vars.assets} data/summary.jsonl
+      - python -m corpus.prepare.check_assets ${vars.assets}
+      - python -m corpus.prepare.convert ${vars.assets} data
+      - python -m corpus.prepare.roles convert ${vars.assets} data
+      - python -m corpus.prepare.phq9_cases ${vars.assets} data/phq9.jsonl
+      - python -m corpus.prepare.summary_notes ${vars.assets} data/summary.jsonl
 
   - name: vectors
     help: Distil the static word vectors from MiniLM.
     script:
-      - python -m corpus.distil_vectors ${vars.assets} training/vectors
+      - python -m corpus.prepare.distil_vectors ${vars.assets} training/vectors
 
   - name: train
     help: Train every component, with the test split held out.
@@ -100,9 +100,9 @@ commands:
     help: Score topics and codes on the test split.
     script:
       - python -m spacy evaluate training/sm/pipeline data/test.spacy --per-component -o metrics/sm.json
-      - python -m spacy evaluate training/md/pipeline data/test.spacy --per-component -o metrics/md.json --code corpus/cache_encodings.py
-      - python -m corpus.evaluate_turns training/sm/pipeline data metrics/turns-sm
-      - python -m corpus.evaluate_turns training/md/pipeline data metrics/turns-md
+      - python -m spacy evaluate training/md/pipeline data/test.spacy --per-component -o metrics/md.json --code corpus/prepare/cache_encodings.py
+      - python -m corpus.evaluate.turns training/sm/pipeline data metrics/turns-sm
+      - python -m corpus.evaluate.turns training/md/pipeline data metrics/turns-md
 
   - name: package
     help: Make the wheels en_talkturn_sm and en_talkturn_md in packages/.
@@ -123,53 +123,53 @@ commands:
   - name: bundle
     help: Replace the pipelines that ship inside the package with the released ones.
     script:
-      - python -m corpus.bundle training ${vars.version}
+      - python -m corpus.prepare.bundle training ${vars.version}
 
   - name: evaluate-rest
     help: Score roles, the MI measures, PHQ-9 evidence, medications, intents and custom training.
     script:
-      - python -m corpus.roles evaluate ${vars.assets} training/md/pipeline
-      - python -m corpus.evaluate_mi training/sm/pipeline ${vars.assets} data metrics/mi-sm.json
-      - python -m corpus.evaluate_mi training/md/pipeline ${vars.assets} data metrics/mi-md.json
-      - python -m corpus.phq9_evaluate training/sm/pipeline ${vars.assets}
-      - python -m corpus.phq9_evaluate training/md/pipeline ${vars.assets}
-      - python -m corpus.evaluate_medications training/md/pipeline --assets ${vars.assets}
-      - python -m corpus.evaluate_intents ${vars.assets} training/md/pipeline --out metrics/intents-md.json
-      - python -m corpus.evaluate_codebooks ${vars.assets} training/md/pipeline
+      - python -m corpus.prepare.roles evaluate ${vars.assets} training/md/pipeline
+      - python -m corpus.evaluate.mi training/sm/pipeline ${vars.assets} data metrics/mi-sm.json
+      - python -m corpus.evaluate.mi training/md/pipeline ${vars.assets} data metrics/mi-md.json
+      - python -m corpus.evaluate.phq9 training/sm/pipeline ${vars.assets}
+      - python -m corpus.evaluate.phq9 training/md/pipeline ${vars.assets}
+      - python -m corpus.evaluate.medications training/md/pipeline --assets ${vars.assets}
+      - python -m corpus.evaluate.intents ${vars.assets} training/md/pipeline --out metrics/intents-md.json
+      - python -m corpus.evaluate.codebooks ${vars.assets} training/md/pipeline
 
   - name: compare-summaries
     help: Set the summarizer beside the systems of Gaur et al., on their measures.
     script:
-      - python -m corpus.evaluate_summary training/md/pipeline ${vars.assets}
+      - python -m corpus.evaluate.summary training/md/pipeline ${vars.assets}
 
   - name: outcome-paper
     help: The outcome paper's table and plot, on AnnoMI. It needs the papers extra.
     script:
-      - python -m corpus.outcome_paper data metrics
-      - python -m corpus.outcome_paper data metrics/previous-outcome --previous-outcome
+      - python -m corpus.papers.outcome_paper data metrics
+      - python -m corpus.papers.outcome_paper data metrics/previous-outcome --previous-outcome
 
   - name: numberbatch
     help: Fetch ConceptNet Numberbatch, and train the PHQ-9 component on its vectors.
     script:
       - python -m spacy project assets --extra
-      - python -m corpus.numberbatch assets/numberbatch-en-19.08.txt.gz training/numberbatch
-      - python -m corpus.phq9_cases ${vars.assets} data/phq9.jsonl
+      - python -m corpus.prepare.numberbatch assets/numberbatch-en-19.08.txt.gz training/numberbatch
+      - python -m corpus.prepare.phq9_cases ${vars.assets} data/phq9.jsonl
       - python -m spacy assemble configs/phq9.cfg training/phq9-numberbatch --paths.cases data/phq9.jsonl --paths.vectors training/numberbatch
 
   - name: compare-topics
     help: The models of Park et al., by grouped cross-validation. It needs the papers extra.
     script:
-      - python -m corpus.compare_topics data training/vectors metrics/park.md --folds 2
+      - python -m corpus.papers.compare_topics data training/vectors metrics/park.md --folds 2
 
   - name: compare-codes
     help: The models of Hasan et al., by grouped cross-validation. It needs the papers extra.
     script:
-      - python -m corpus.compare_codes data training/vectors metrics/hasan.md --folds 3
+      - python -m corpus.papers.compare_codes data training/vectors metrics/hasan.md --folds 3
 
   - name: trf
     help: Fine-tune, score and package the transformer pipeline. It needs the transformers extra.
     script:
       - python -m spacy train configs/trf.cfg -o training/trf/turns --paths.data data --paths.vectors training/vectors
       - python -m spacy assemble configs/trf-pipeline.cfg training/trf/pipeline
-      - python -m corpus.evaluate_turns training/trf/turns/model-last data metrics/trf
+      - python -m corpus.evaluate.turns training/trf/turns/model-last data metrics/trf
       - python -m talkturn package training/trf/pipeline --name talkturn_trf --version ${vars.version} --out packages --overwrite

@@ -13,7 +13,7 @@ from typing import Any
 
 import srsly
 
-from corpus.messages import banking77, clinic_messages, medication_questions
+from corpus.prepare.messages import banking77, clinic_messages, medication_questions
 from talkturn.intents.scores import clustering_accuracy
 
 # BERTopic gets our int8 MiniLM, which is faster than its own, with k-means and the true K.

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import talkturn
-from corpus.evaluate_medications import Case, case_sets, conversations, f1
+from corpus.evaluate.medications import Case, case_sets, conversations, f1
 from talkturn.errors import import_extra
 from talkturn.loading import pipeline_path
 from talkturn.medications.component import FACTORY, Medications

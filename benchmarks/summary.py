@@ -20,8 +20,8 @@ from sumy.summarizers.lex_rank import LexRankSummarizer
 from sumy.utils import get_stop_words
 
 import talkturn
+from corpus.papers.summary_measures import rouge
 from corpus.sources import aci_bench
-from corpus.summary_measures import rouge
 from talkturn import Conversation
 
 WORDS = 400

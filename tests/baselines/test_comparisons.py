@@ -6,8 +6,8 @@ import pytest
 from spacy.tokens import DocBin
 
 import talkturn
-from corpus import compare_codes, compare_topics
-from corpus.cross_validation import Folds, read_task
+from corpus.papers import compare_codes, compare_topics
+from corpus.papers.cross_validation import Folds, read_task
 from talkturn.learning.examples import make_reference
 
 # Quick models, under the names that have figures in the papers.

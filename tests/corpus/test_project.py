@@ -7,9 +7,9 @@ import spacy
 from spacy.tokens import DocBin
 
 import talkturn
-from corpus import check_assets
-from corpus.convert import LABELS, turn_topics
-from corpus.dialogue_format import written_dialogues
+from corpus.prepare import check_assets
+from corpus.prepare.convert import LABELS, turn_topics
+from corpus.prepare.dialogue_format import written_dialogues
 from talkturn.learning.examples import make_reference
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpus.evaluate_medications import case_sets, f1
+from corpus.evaluate.medications import case_sets, f1
 from talkturn.medications.spans import ATTRIBUTES
 from talkturn.medications.status import STATUSES
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import talkturn
 from talkturn import Conversation, TalkturnError, Turn
-from talkturn.mi.forecast_scores import outcomes_of, score_forecasts
+from talkturn.mi.forecast.scores import outcomes_of, score_forecasts
 from talkturn.transcript import get_column, set_column
 
 # A later speaker is called Kids, so masking speakers' names would change earlier turns.

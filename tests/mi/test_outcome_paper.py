@@ -4,7 +4,7 @@ import random
 import numpy as np
 import pytest
 
-from corpus.outcome_sequences import LikelihoodRatio, MarkovChain, resample, split_sequences
+from corpus.papers.outcome_sequences import LikelihoodRatio, MarkovChain, resample, split_sequences
 
 CODES = ["ask", "neutral", "ask", "change", "change", "tell", "sustain", "ask", "neutral"]
 
@@ -47,7 +47,7 @@ def test_resampling_balances_the_classes(method, size):
 
 def test_target_replication_mixes_the_losses_and_ignores_padding():
     torch = pytest.importorskip("torch")
-    from corpus.outcome_networks import replicated_loss
+    from corpus.papers.outcome_networks import replicated_loss
 
     logits = torch.logit(torch.tensor([[0.5, 0.8, 0.01]]))
     loss = replicated_loss(logits, torch.tensor([2]), torch.tensor([1.0]), alpha=0.5)
@@ -56,7 +56,7 @@ def test_target_replication_mixes_the_losses_and_ignores_padding():
 
 def test_every_model_of_the_table_learns():
     pytest.importorskip("torch"), pytest.importorskip("hmmlearn")
-    from corpus.outcome_paper import PAPER_F1, fit_models, measure
+    from corpus.papers.outcome_paper import PAPER_F1, fit_models, measure
 
     test, outcomes = sample(200)
     models = fit_models(sample(400), sample(60), 4)

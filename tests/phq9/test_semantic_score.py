@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import talkturn
-from corpus.numberbatch import convert
+from corpus.prepare.numberbatch import convert
 from talkturn.errors import InputError
 from talkturn.phq9 import word_semantic_scores
 from talkturn.phq9.retrofitting import retrofit

@@ -6,10 +6,10 @@ import spacy
 import srsly
 
 import talkturn
-from corpus.phq9_cases import real_cases
-from corpus.phq9_evaluate import dev_cases, labelled_cases, score_cases
-from corpus.phq9_variations import as_speech, with_variations
-from corpus.phq9_written import written
+from corpus.evaluate.phq9 import dev_cases, labelled_cases, score_cases
+from corpus.prepare.phq9_cases import real_cases
+from corpus.prepare.phq9_variations import as_speech, with_variations
+from corpus.prepare.phq9_written import written
 from talkturn.errors import InputError
 from talkturn.phq9.cases import Case, read_cases
 from talkturn.transcript import Conversation, Turn

@@ -3,11 +3,9 @@ import pytest
 pytest.importorskip("networkx")
 pytest.importorskip("rouge_score")
 
-from corpus import summary_measures as measures
-from corpus.evaluate_summary import summaries
-from corpus.sources import Record
-from corpus.summary_notes import sections
-from corpus.summary_systems import (
+from corpus.evaluate.summary import summaries
+from corpus.papers import summary_measures as measures
+from corpus.papers.summary_systems import (
     ASKED,
     SAID,
     graph_paths,
@@ -15,6 +13,8 @@ from corpus.summary_systems import (
     paper_summaries,
     sumbasic,
 )
+from corpus.prepare.summary_notes import sections
+from corpus.sources import Record
 from talkturn import Conversation
 
 

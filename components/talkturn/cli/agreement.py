@@ -11,13 +11,13 @@ from talkturn.cli.agreement_view import print_agreement
 from talkturn.cli.printing import tell
 from talkturn.cli.reading import reading_options
 from talkturn.errors import TalkturnError
-from talkturn.evaluation.agreement import measure_agreement
-from talkturn.evaluation.agreement_tables import line_up, read_raters
 from talkturn.mi.codebook import code_key
 from talkturn.mi.coded import CodedConversation
 from talkturn.mi.coded_tables import tidy
 from talkturn.report.files import write_text
 from talkturn.report.records import to_json
+from talkturn.study.agreement import measure_agreement
+from talkturn.study.agreement_tables import line_up, read_raters
 from talkturn.transcript import Conversation, Turn, make_doc
 
 MODEL = "talkturn"

@@ -3,8 +3,8 @@
 from typing import Any
 
 from talkturn.cli.printing import print_table
-from talkturn.evaluation.agreement_statistics import MIN_CONVERSATIONS, Estimate
 from talkturn.report.formatting import number, printable
+from talkturn.study.agreement_statistics import MIN_CONVERSATIONS, Estimate
 
 FIGURES = {
     "agreement": "agreement",

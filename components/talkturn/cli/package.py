@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from talkturn.custom.wheel import build_wheel
+from talkturn.training.wheel import build_wheel
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -10,7 +10,7 @@ from talkturn.cli.printing import exit_status, print_jsonl, print_table, tell
 from talkturn.errors import TalkturnError
 from talkturn.mi.codebook import Codebook
 from talkturn.mi.coded import CodedConversation
-from talkturn.mi.outcome import Outcome
+from talkturn.mi.forecast.component import Outcome
 from talkturn.mi.sequences import transition_table
 from talkturn.report.formatting import MISSING, counted, number
 from talkturn.transcript import CLINICIAN, PATIENT

@@ -7,13 +7,13 @@ import srsly
 
 from talkturn.cli.printing import tell
 from talkturn.cli.reading import add_reading_arguments, reading_options
-from talkturn.custom.labels import read_merges
-from talkturn.custom.saving import check_pipeline_folder, pipeline_folder
-from talkturn.custom.training import TASKS, Trained, train
 from talkturn.readers import read
 from talkturn.report.evaluation import write_evaluation_page
 from talkturn.report.formatting import counted, printable
 from talkturn.report.scores import HEADLINES, score_lines
+from talkturn.training.labels import read_merges
+from talkturn.training.saving import check_pipeline_folder, pipeline_folder
+from talkturn.training.training import TASKS, Trained, train
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

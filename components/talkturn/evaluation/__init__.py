@@ -1,1 +1,1 @@
-"""How well coders, or a coder and the model, agree."""
+"""Agreement between coders, under its documented name."""

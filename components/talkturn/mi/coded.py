@@ -7,7 +7,7 @@ from typing import Any, Self
 from spacy.tokens import Doc
 
 from talkturn.mi.codebook import Codebook, choose_codebook, fine_codes
-from talkturn.mi.counselling import is_counselling
+from talkturn.mi.fidelity.counselling import is_counselling
 from talkturn.mi.scores import score_codes
 from talkturn.topics.visit import turn_seconds
 from talkturn.transcript import get_column, has_column

@@ -12,8 +12,8 @@ from spacy.language import Language
 from talkturn.errors import TalkturnError
 from talkturn.features import find_featurizer
 from talkturn.features.encoder import Encoder
-from talkturn.mi.history import History
-from talkturn.mi.outcome import Outcome
+from talkturn.mi.forecast.component import Outcome
+from talkturn.mi.forecast.history import History
 from talkturn.transcript import ROLES, Conversation, Turn, get_column, make_doc, role_of
 
 # The coder sees this many turns, so that a turn costs the same however late it comes.

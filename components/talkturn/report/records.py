@@ -30,10 +30,11 @@ TURN_FIELDS = (
     "code_confidence",
     "change_talk_next",
     "medications",
+    "utterances",
     "entities",
     "columns",
 )
-DOC_FIELDS = ("segments", "topics", "phq9", "pruned", "summary", "mi", "intent")
+DOC_FIELDS = ("segments", "topics", "phq9", "pruned", "summary", "mi", "intent", "facts", "notices")
 
 
 def to_record(doc: Doc) -> Record:

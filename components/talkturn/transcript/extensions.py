@@ -23,9 +23,22 @@ TURN_VALUES = (
     "subcode",
     "change_talk_next",
     "medications",
+    "utterances",
 )
 TURN_PROBABILITIES = ("topic", "code")
-DOC_VALUES = ("id", "source", "segments", "topics", "mi", "phq9", "pruned", "summary", "intent")
+DOC_VALUES = (
+    "id",
+    "source",
+    "segments",
+    "topics",
+    "mi",
+    "phq9",
+    "pruned",
+    "summary",
+    "intent",
+    "facts",
+    "notices",
+)
 
 
 def _turn_index(span: Span) -> int | None:

@@ -1,0 +1,1 @@
+"""Sentences, utterances, replies and assertion: read once, for every capability."""

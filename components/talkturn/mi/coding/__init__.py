@@ -1,0 +1,1 @@
+"""Coding utterances and turns."""

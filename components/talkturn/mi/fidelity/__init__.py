@@ -1,0 +1,1 @@
+"""A session's MI scores, and feedback on it."""

@@ -1,0 +1,137 @@
+"""`talkturn_outcome`: sets `change_talk_next` on the clinician's turns."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from talkturn.component import ConversationPipe
+from talkturn.errors import TalkturnError
+from talkturn.features import find_featurizer, turn_features
+from talkturn.learning.linear import LinearModel
+from talkturn.mi.codebook import Codebook, fine_codes, load_codebook
+from talkturn.mi.forecast.history import History
+from talkturn.mi.forecast.model import (
+    Logistic,
+    TextInputs,
+    code_history,
+    code_signals,
+    text_history,
+)
+from talkturn.mi.forecast.scores import outcomes_of, score_forecasts
+from talkturn.transcript import CLINICIAN, PATIENT, get_column, set_column
+
+
+class Models(NamedTuple):
+    signals: LinearModel
+    from_text: Logistic
+    from_codes: Logistic
+
+
+class Outcome(ConversationPipe):
+    """It reads the words and never the `code` column, since the coder sees later turns."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self._models: Models | None = None
+
+    @property
+    def models(self) -> Models:
+        if self._models is None:
+            raise self.unfitted()
+        return self._models
+
+    def annotate(self, doc: Doc) -> None:
+        signals = self.signals(doc)
+        roles, inferred = get_column(doc, "role"), get_column(doc, "role_inferred")
+        # Inferring roles reads later turns too. So they say only which turns get a forecast,
+        # and to each clinician, every other speaker without a given role is the patient.
+        given = [None if guess else role for role, guess in zip(roles, inferred, strict=True)]
+        speakers = get_column(doc, "speaker")
+        views = [None if role else speaker for role, speaker in zip(given, speakers, strict=True)]
+        forecasts = {}
+        for view in {view for view, role in zip(views, roles, strict=True) if role == CLINICIAN}:
+            seen = [
+                role or (CLINICIAN if speaker == view else PATIENT) if speaker else role
+                for role, speaker in zip(given, speakers, strict=True)
+            ]
+            forecasts[view] = self.forecast(signals, seen, History())
+        turns = enumerate(zip(views, roles, strict=True))
+        values = [forecasts[view][i] if role == CLINICIAN else None for i, (view, role) in turns]
+        set_column(doc, "change_talk_next", values)
+
+    def signals(self, doc: Doc) -> np.ndarray:
+        """What each turn's own words say about change talk."""
+        model, inputs = self.models.signals, TextInputs.read(turn_features(doc))
+        if inputs.dense.shape[1] != len(model.dense_weights):
+            raise TalkturnError(f"'{self.name}' was trained with another encoder or other vectors.")
+        return inputs.signals(model)
+
+    def forecast(
+        self, signals: np.ndarray, roles: Sequence[str | None], history: History
+    ) -> list[float | None]:
+        """Go on from `history`, which is brought up to date."""
+        return self.models.from_text.forecasts(text_history(signals, roles, history), roles)
+
+    def forecast_from_codes(
+        self,
+        codes: Sequence[str | None],
+        subcodes: Sequence[str | None] | None = None,
+        *,
+        codebook: str | Path | Codebook = "talkturn",
+    ) -> list[float | None]:
+        """The forecast after each clinician's code of one conversation that people coded."""
+        codes = fine_codes(codes, subcodes)
+        behaviors = load_codebook(codebook).find_all(codes)
+        roles = [behavior.role if behavior else None for behavior in behaviors]
+        inputs = code_history(code_signals(codes, behaviors), roles, History())
+        return self.models.from_codes.forecasts(inputs, roles)
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        extra: Callable[[Language], Iterable[Example]] | None = None,
+    ) -> None:
+        """`extra` is a corpus that may teach what change talk sounds like, but not how common."""
+        from talkturn.mi.forecast.training import Coded, fit_forecast
+
+        featurizer = find_featurizer(nlp)
+
+        def read(examples: Iterable[Example]) -> list[Coded]:
+            return [
+                Coded.read(doc, featurizer.featurize(doc), doc._.source or str(number))
+                for number, doc in enumerate(example.reference for example in examples)
+                if not np.isnan(outcomes_of(doc)).all()
+            ]
+
+        extras = read(extra(nlp)) if extra and nlp else []
+        self._models = Models(*fit_forecast(read(get_examples()), extras))
+
+    def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:
+        outcomes: list[float] = []
+        forecasts = []
+        for example in examples:
+            outcomes.extend(outcomes_of(example.reference))
+            forecasts.extend(get_column(example.predicted, "change_talk_next"))
+        return {f"change_talk_{k}": v for k, v in score_forecasts(outcomes, forecasts).items()}
+
+    def get_state(self) -> dict[str, Any]:
+        if self._models is None:
+            return {}
+        signals, *forecasts = self._models
+        return {"signals": signals.get_state(), "forecasts": [vars(each) for each in forecasts]}
+
+    def set_state(self, state: dict[str, Any]) -> None:
+        forecasts = (Logistic(**each) for each in state["forecasts"])
+        self._models = Models(LinearModel.from_state(state["signals"]), *forecasts)
+
+
+@Language.factory("talkturn_outcome", default_score_weights={"change_talk_auc": 1.0})
+def make_outcome(nlp: Language, name: str) -> Outcome:
+    return Outcome(name)

@@ -1,0 +1,1 @@
+"""How well coders, or a coder and the model, agree."""

@@ -1,0 +1,1 @@
+"""Scores on held-out data: one script for each capability."""

@@ -1,0 +1,1 @@
+"""The papers' own models and tables, on our corpora."""

@@ -1,0 +1,1 @@
+"""From the corpora and our labels to what training reads."""
