@@ -8,7 +8,7 @@ from spacy.strings import hash_string
 import talkturn
 from talkturn.features import turn_features
 from talkturn.features.categories import Lexicon
-from talkturn.features.ngrams import Bags, hash_ngrams
+from talkturn.features.ngrams import KeyRows, hash_ngrams
 from talkturn.learning.tfidf import Tfidf
 
 ROWS = st.lists(st.lists(st.sampled_from("abcdef"), max_size=6), min_size=1, max_size=8)
@@ -25,9 +25,9 @@ def ngrams_of(features, turn):
     return set(features.ngrams.keys[features.ngrams.rows == turn].tolist())
 
 
-def as_bags(rows):
+def as_key_rows(rows):
     keys = np.array([hash_string(word) for row in rows for word in row], dtype=np.uint64)
-    return Bags(keys, np.repeat(np.arange(len(rows)), [len(row) for row in rows]), len(rows))
+    return KeyRows(keys, np.repeat(np.arange(len(rows)), [len(row) for row in rows]), len(rows))
 
 
 def plain_ngrams(row):
@@ -36,7 +36,7 @@ def plain_ngrams(row):
 
 @given(ROWS.filter(any))
 def test_hashed_tfidf_has_the_geometry_of_scikit_learn(rows):
-    ngrams = hash_ngrams(as_bags(rows))
+    ngrams = hash_ngrams(as_key_rows(rows))
     tfidf = Tfidf.fit(ngrams, min_rows=1)
     ours = tfidf.matrix(ngrams).toarray()
     theirs = TfidfVectorizer(analyzer=lambda row: map(str, plain_ngrams(row))).fit_transform(rows)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from talkturn.errors import InputError
-from talkturn.features.ngrams import Bags
+from talkturn.features.ngrams import KeyRows
 from talkturn.phq9 import ITEMS, word_semantic_scores
 from talkturn.phq9.lexicon import Entry, PhraseLexicon
 from talkturn.phq9.lexicon_files import expand, our_entries, read_entries
@@ -32,7 +32,7 @@ def test_our_lexicon_has_every_kind_for_every_item():
 def test_matching_agrees_with_brute_force(rows):
     words = [word for row in rows for word in row]
     row_of = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
-    found = LEXICON.find(Bags(word_forms(words)["stem"], row_of, len(rows)))
+    found = LEXICON.find(KeyRows(word_forms(words)["stem"], row_of, len(rows)))
     spans = {
         (start, end)
         for start in range(len(words))

@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from talkturn.features.ngrams import Bags
+from talkturn.features.ngrams import KeyRows
 from talkturn.learning.inputs import Sample, TurnInputs
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
 
-def _hashed(inputs: TurnInputs, pairs: bool) -> Bags:
+def _hashed(inputs: TurnInputs, pairs: bool) -> KeyRows:
     if pairs:
         return inputs.features.ngrams
     words = inputs.features.words_of(inputs.features.tokens)
-    return Bags(words.keys.astype(np.uint32), words.rows, words.count)
+    return KeyRows(words.keys.astype(np.uint32), words.rows, words.count)
 
 
 @dataclass(frozen=True)
@@ -36,12 +36,12 @@ class Terms:
         _, sources = np.unique(np.concatenate([np.unique(k) for k in used]), return_counts=True)
         return cls(keys[(counts >= min_count) & (sources >= min(2, len(used)))], pairs)
 
-    def numbered(self, inputs: TurnInputs) -> Bags:
+    def numbered(self, inputs: TurnInputs) -> KeyRows:
         """Each turn's terms, numbered from 1. An unknown term is 0."""
         terms = _hashed(inputs, self.pairs)
         numbers = np.searchsorted(self.keys, terms.keys)
         known = np.append(self.keys, -1)[numbers] == terms.keys
-        return Bags((numbers + 1) * known, terms.rows, terms.count)
+        return KeyRows((numbers + 1) * known, terms.rows, terms.count)
 
     def counts(self, inputs: TurnInputs) -> "csr_matrix":
         """Turns by term numbers. Unknown terms are not counted."""

@@ -14,7 +14,7 @@ _OPS: Any = NumpyOps()
 
 
 @dataclass(frozen=True, slots=True)
-class Bags:
+class KeyRows:
     """Keys in rows of unequal length: `keys[i]` is in row `rows[i]`, and `rows` is sorted."""
 
     keys: np.ndarray
@@ -32,14 +32,14 @@ class Bags:
     def lengths(self) -> np.ndarray:
         return np.bincount(self.rows, minlength=self.count)
 
-    def where(self, keep: np.ndarray) -> "Bags":
+    def where(self, keep: np.ndarray) -> "KeyRows":
         kept = keep.nonzero()[0]
-        return Bags(self.keys[kept], self.rows[kept], self.count)
+        return KeyRows(self.keys[kept], self.rows[kept], self.count)
 
-    def take(self, rows: np.ndarray) -> "Bags":
+    def take(self, rows: np.ndarray) -> "KeyRows":
         """Only the rows where the mask `rows` is true, numbered anew."""
         kept = rows[self.rows].nonzero()[0]
-        return Bags(self.keys[kept], (rows.cumsum() - 1)[self.rows[kept]], int(rows.sum()))
+        return KeyRows(self.keys[kept], (rows.cumsum() - 1)[self.rows[kept]], int(rows.sum()))
 
     def sum(self, values: np.ndarray) -> np.ndarray:
         """Add up, for each row, the lines of `values`, which has a line for each key."""
@@ -50,12 +50,12 @@ class Bags:
         return _OPS.reduce_sum(lines, self.lengths.astype(np.int32))
 
 
-def token_ranges(firsts: Sequence[int], ends: Sequence[int]) -> Bags:
+def token_ranges(firsts: Sequence[int], ends: Sequence[int]) -> KeyRows:
     """The token indexes of each range, as keys."""
     starts = np.asarray(firsts, dtype=np.int64)
     lengths = np.asarray(ends, dtype=np.int64) - starts
     rows = np.repeat(np.arange(len(starts)), lengths)
-    return Bags(
+    return KeyRows(
         np.arange(len(rows)) + (starts - lengths.cumsum() + lengths)[rows], rows, len(starts)
     )
 
@@ -72,7 +72,7 @@ def _run_ends(values: np.ndarray) -> np.ndarray:
     return ends
 
 
-def hash_ngrams(words: Bags) -> Bags:
+def hash_ngrams(words: KeyRows) -> KeyRows:
     """Each row's distinct words, word pairs, and opening and closing words, as 32-bit keys."""
     keys, rows = words.keys, words.rows
     closes = _run_ends(rows).nonzero()[0]
@@ -83,4 +83,4 @@ def hash_ngrams(words: Bags) -> Bags:
     gram_rows = np.concatenate([rows, rows, rows[closes]]).astype(np.uint64)
     packed = np.sort(gram_rows << _HALF | grams)
     packed = packed[_run_ends(packed)]
-    return Bags(packed.astype(np.uint32), (packed >> _HALF).astype(np.int64), words.count)
+    return KeyRows(packed.astype(np.uint32), (packed >> _HALF).astype(np.int64), words.count)

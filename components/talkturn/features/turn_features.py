@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 
 from talkturn.features.categories import Lexicon
 from talkturn.features.encoder import Encoder
-from talkturn.features.ngrams import Bags, hash_ngrams, token_ranges
+from talkturn.features.ngrams import KeyRows, hash_ngrams, token_ranges
 from talkturn.transcript import get_column
 from talkturn.transcript.roles import personal_names
 
@@ -50,24 +50,24 @@ class TurnFeatures:
     def __len__(self) -> int:
         return len(self.texts)
 
-    def tokens_in(self, firsts: Sequence[int], ends: Sequence[int]) -> Bags:
+    def tokens_in(self, firsts: Sequence[int], ends: Sequence[int]) -> KeyRows:
         """The tokens, less white space, of any ranges of the Doc, such as sentences."""
         tokens = token_ranges(firsts, ends)
         return tokens.where(self._is_word[tokens.keys])
 
-    def words_of(self, tokens: Bags, *, mask_names: bool = True) -> Bags:
+    def words_of(self, tokens: KeyRows, *, mask_names: bool = True) -> KeyRows:
         """spaCy's hashes of the lower-case words, with numbers and speakers' names masked."""
         words = self.types[self.token_types[tokens.keys]]
         words[self._is_number[tokens.keys]] = NUMBER
         if mask_names and self._names:
             words[np.isin(words, np.array(self._names, dtype=np.uint64))] = NAME
-        return Bags(words, tokens.rows, tokens.count)
+        return KeyRows(words, tokens.rows, tokens.count)
 
-    def vectors_of(self, tokens: Bags) -> np.ndarray:
+    def vectors_of(self, tokens: KeyRows) -> np.ndarray:
         """The sum of the words' static vectors, at unit length."""
         return unit_length(tokens.sum(self.type_vectors.take(self.token_types[tokens.keys], 0)))
 
-    def categories_of(self, tokens: Bags) -> np.ndarray:
+    def categories_of(self, tokens: KeyRows) -> np.ndarray:
         """How many words fall in each of the lexicon's categories."""
         return tokens.sum(self._type_categories.take(self.token_types[tokens.keys], 0))
 
@@ -94,11 +94,11 @@ class TurnFeatures:
         return self.lexicon.membership(self.type_texts).astype(np.float32)
 
     @cached_property
-    def ngrams(self) -> Bags:
+    def ngrams(self) -> KeyRows:
         return hash_ngrams(self.words_of(self.tokens))
 
     @property
-    def unmasked_ngrams(self) -> Bags:
+    def unmasked_ngrams(self) -> KeyRows:
         """`ngrams` with the speakers' names left in."""
         if not self._names:
             return self.ngrams

@@ -11,7 +11,7 @@ from spacy.strings import hash_string
 from spacy.vectors import Vectors
 
 from talkturn.features.encoder import Encoder
-from talkturn.features.ngrams import Bags
+from talkturn.features.ngrams import KeyRows
 from talkturn.features.turn_features import unit_length
 from talkturn.intents.masking import DRUG, STAND_IN
 from talkturn.intents.words import split_words
@@ -28,7 +28,7 @@ class Observed:
     """What the pretrained models and the hashing make of some messages."""
 
     encoded: np.ndarray
-    grams: Bags
+    grams: KeyRows
     is_word: np.ndarray
     word_vectors: np.ndarray
 
@@ -36,7 +36,7 @@ class Observed:
     def stack(cls, parts: Sequence[Self]) -> Self:
         return cls(
             np.concatenate([part.encoded for part in parts]),
-            Bags.stack([part.grams for part in parts]),
+            KeyRows.stack([part.grams for part in parts]),
             np.concatenate([part.is_word for part in parts]),
             np.concatenate([part.word_vectors for part in parts]),
         )
@@ -58,7 +58,7 @@ def observe(texts: Sequence[str], vectors: Vectors, encoder: Encoder | None) -> 
     word_vectors[found >= 0] = unit_length(vectors.data[found[found >= 0]].astype(np.float32))
     return Observed(
         encoder.encode(texts) if encoder else np.zeros((len(texts), 0), np.float32),
-        Bags(np.array(keys, np.int64), np.array(rows, np.int64), len(texts)),
+        KeyRows(np.array(keys, np.int64), np.array(rows, np.int64), len(texts)),
         np.array(is_word, bool),
         word_vectors,
     )

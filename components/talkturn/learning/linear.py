@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from talkturn.features.ngrams import Bags
+from talkturn.features.ngrams import KeyRows
 from talkturn.learning.tfidf import Tfidf
 
 
@@ -29,7 +29,7 @@ class LinearModel:
     def fit(
         cls,
         estimator: Any,
-        ngrams: Bags,
+        ngrams: KeyRows,
         dense: np.ndarray,
         targets: np.ndarray,
         *,
@@ -56,7 +56,7 @@ class LinearModel:
             bias.astype(np.float32),
         )
 
-    def scores(self, ngrams: Bags, dense: np.ndarray) -> np.ndarray:
+    def scores(self, ngrams: KeyRows, dense: np.ndarray) -> np.ndarray:
         lexical = self.tfidf.project(ngrams, self.ngram_weights)
         return lexical + dense @ self.dense_weights + self.bias
 

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 import spacy
 
-from talkturn.features.ngrams import Bags
+from talkturn.features.ngrams import KeyRows
 from talkturn.learning.inputs import IMPOSSIBLE, UNLABELLED, Sample, TurnInputs, shift
 from talkturn.learning.linear import LinearModel, softmax
 
@@ -26,9 +26,9 @@ def dense_features(inputs: TurnInputs) -> np.ndarray:
     return np.hstack([meaning, categories, 0.5 * inputs.layout, *before])
 
 
-def shared_ngrams(samples: Sequence[Sample]) -> Bags:
+def shared_ngrams(samples: Sequence[Sample]) -> KeyRows:
     """Every turn's n-grams, less those of one conversation alone, where names mostly are."""
-    ngrams = Bags.stack([sample.inputs.features.ngrams for sample in samples])
+    ngrams = KeyRows.stack([sample.inputs.features.ngrams for sample in samples])
     sources = np.unique([sample.source for sample in samples], return_inverse=True)[1]
     row_sources = np.repeat(sources, [len(sample.targets) for sample in samples])
     pairs = np.unique(row_sources[ngrams.rows] << 32 | ngrams.keys)

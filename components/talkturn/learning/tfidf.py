@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from talkturn.features.ngrams import Bags
+from talkturn.features.ngrams import KeyRows
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
@@ -17,7 +17,7 @@ class Tfidf:
     idf: np.ndarray
 
     @classmethod
-    def fit(cls, ngrams: Bags, *, min_rows: int = 2, max_keys: int = 20_000) -> Self:
+    def fit(cls, ngrams: KeyRows, *, min_rows: int = 2, max_keys: int = 20_000) -> Self:
         """Keep the commonest n-grams, of those that stand in `min_rows` rows or more."""
         keys, counts = np.unique(ngrams.keys, return_counts=True)
         commonest = np.argsort(-counts, kind="stable")[:max_keys]
@@ -25,23 +25,23 @@ class Tfidf:
         idf = np.log((1 + ngrams.count) / (1 + counts[kept])) + 1
         return cls(keys[kept], idf.astype(np.float16))
 
-    def weigh(self, ngrams: Bags) -> tuple[Bags, np.ndarray]:
+    def weigh(self, ngrams: KeyRows) -> tuple[KeyRows, np.ndarray]:
         """The known n-grams as column numbers, and their weights: each row has length 1."""
         columns = np.searchsorted(self.keys, ngrams.keys)
         known = columns < len(self.keys)
         known[known] = self.keys[columns[known]] == ngrams.keys[known]
-        found = Bags(columns, ngrams.rows, ngrams.count).where(known)
+        found = KeyRows(columns, ngrams.rows, ngrams.count).where(known)
         weights = self.idf[found.keys].astype(np.float32)
         norms = np.sqrt(np.bincount(found.rows, weights**2, minlength=found.count))
         return found, (weights / norms[found.rows]).astype(np.float32)
 
-    def project(self, ngrams: Bags, table: np.ndarray) -> np.ndarray:
+    def project(self, ngrams: KeyRows, table: np.ndarray) -> np.ndarray:
         """`self.matrix(ngrams) @ table`, without importing SciPy."""
         found, weights = self.weigh(ngrams)
         lines = table.take(found.keys, axis=0).astype(np.float32, copy=False)
         return found.sum(lines * weights[:, None])
 
-    def matrix(self, ngrams: Bags) -> "csr_matrix":
+    def matrix(self, ngrams: KeyRows) -> "csr_matrix":
         from scipy.sparse import csr_matrix
 
         found, weights = self.weigh(ngrams)

@@ -10,23 +10,23 @@ from typing import Self
 import numpy as np
 from spacy.strings import hash_string
 
-from talkturn.features.ngrams import Bags
+from talkturn.features.ngrams import KeyRows
 from talkturn.learning.linear import softmax
 
 # What a clue that does not begin with "+" counts for, and a unit vector, beside one that does.
 WORD_CLUE, VECTOR = 0.4, 2
 
 
-def hash_clues(rows: Iterable[Iterable[str]]) -> Bags:
+def hash_clues(rows: Iterable[Iterable[str]]) -> KeyRows:
     """The lowest bit of a key says whether the clue counts in full."""
     keys = [sorted({hash_string(c) >> 33 << 1 | (c[0] == "+") for c in row}) for row in rows]
     flat = np.array([key for row in keys for key in row], dtype=np.uint32)
-    return Bags(flat, np.repeat(np.arange(len(keys)), [len(row) for row in keys]), len(keys))
+    return KeyRows(flat, np.repeat(np.arange(len(keys)), [len(row) for row in keys]), len(keys))
 
 
-def _columns(clues: Bags, keys: np.ndarray) -> Bags:
+def _columns(clues: KeyRows, keys: np.ndarray) -> KeyRows:
     columns = np.searchsorted(keys, clues.keys) % len(keys)
-    return Bags(columns, clues.rows, clues.count).where(keys[columns] == clues.keys)
+    return KeyRows(columns, clues.rows, clues.count).where(keys[columns] == clues.keys)
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,9 @@ class Classifier:
     bias: np.ndarray
 
     @classmethod
-    def fit(cls, clues: Bags, dense: np.ndarray, labels: Sequence[str], *, max_keys: int) -> Self:
+    def fit(
+        cls, clues: KeyRows, dense: np.ndarray, labels: Sequence[str], *, max_keys: int
+    ) -> Self:
         from scipy.sparse import csr_matrix, hstack
         from sklearn.linear_model import LogisticRegression
 
@@ -61,7 +63,7 @@ class Classifier:
             bias,
         )
 
-    def __call__(self, clues: Bags, dense: np.ndarray) -> list[dict[str, float]]:
+    def __call__(self, clues: KeyRows, dense: np.ndarray) -> list[dict[str, float]]:
         found = _columns(clues, self.keys)
         scores = found.sum(self.clue_weights[found.keys]) + dense @ self.dense_weights + self.bias
         return [dict(zip(self.labels, row, strict=True)) for row in softmax(scores).tolist()]

@@ -7,7 +7,7 @@ import numpy as np
 
 from talkturn.errors import TalkturnError
 from talkturn.features import TurnFeatures
-from talkturn.features.ngrams import Bags
+from talkturn.features.ngrams import KeyRows
 from talkturn.learning.linear import LinearModel, sigmoid
 from talkturn.phq9.classifier import Classifier, hash_clues
 from talkturn.phq9.clues import mention_clues, reply_clues
@@ -29,13 +29,13 @@ def word_features(passages: Passages) -> np.ndarray:
     return np.hstack([passages.vectors, passages.match_flags])
 
 
-def select_rows(bags: Bags, rows: list[int]) -> Bags:
+def select_rows(bags: KeyRows, rows: list[int]) -> KeyRows:
     """`rows` is sorted."""
     kept = bags.where(np.isin(bags.rows, rows))
-    return Bags(kept.keys, np.searchsorted(rows, kept.rows), len(rows))
+    return KeyRows(kept.keys, np.searchsorted(rows, kept.rows), len(rows))
 
 
-def encoded_features(passages: Passages, rows: list[int]) -> tuple[Bags, np.ndarray]:
+def encoded_features(passages: Passages, rows: list[int]) -> tuple[KeyRows, np.ndarray]:
     dense = np.hstack([passages.embeddings(rows), passages.match_flags[rows]])
     return select_rows(passages.ngrams, rows), dense
 
@@ -51,7 +51,7 @@ def key_token(by_words: LinearModel, passages: Passages, row: int, item: int) ->
 
 def mention_features(
     by_words: LinearModel, passages: Passages, mentions: list[tuple[int, int]]
-) -> tuple[Bags, np.ndarray]:
+) -> tuple[KeyRows, np.ndarray]:
     clues = (
         mention_clues(passages, row, item, key_token(by_words, passages, row, item))
         for row, item in mentions
@@ -59,7 +59,7 @@ def mention_features(
     return hash_clues(clues), passages.embeddings([row for row, _ in mentions])
 
 
-def reply_features(passages: Passages, rows: list[int]) -> tuple[Bags, np.ndarray]:
+def reply_features(passages: Passages, rows: list[int]) -> tuple[KeyRows, np.ndarray]:
     clues = hash_clues(reply_clues(passages.spellings(row)) for row in rows)
     return clues, passages.embeddings(rows)
 

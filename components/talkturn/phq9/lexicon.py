@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 import spacy
 
-from talkturn.features.ngrams import Bags, combine
+from talkturn.features.ngrams import KeyRows, combine
 from talkturn.phq9.items import ITEM_NAMES
 from talkturn.phq9.word_forms import word_forms
 
@@ -78,7 +78,7 @@ class PhraseLexicon:
             terms.setdefault(item, []).append(term)
         return terms
 
-    def find(self, stems: Bags) -> list[Match]:
+    def find(self, stems: KeyRows) -> list[Match]:
         """In order. Of an item's phrases that overlap, the longest is kept, then the last."""
         found = []
         starts, keys, length = np.arange(len(stems.keys)), stems.keys, 1

@@ -8,7 +8,7 @@ import numpy as np
 from spacy.tokens import Doc
 
 from talkturn.features import TurnFeatures
-from talkturn.features.ngrams import Bags, hash_ngrams
+from talkturn.features.ngrams import KeyRows, hash_ngrams
 from talkturn.phq9.items import ITEMS
 from talkturn.phq9.lexicon import KINDS, Match, PhraseLexicon
 from talkturn.phq9.word_forms import corrected, spelling, word_forms
@@ -110,7 +110,7 @@ class Passages:
     def matches(self) -> dict[tuple[int, int], list[Match]]:
         """By row and item. `start` and `end` are tokens of the Doc."""
         kept = self._tokens.where(self._forms["in_phrases"])
-        stems = Bags(self._forms["stem"][self._forms["in_phrases"]], kept.rows, len(self))
+        stems = KeyRows(self._forms["stem"][self._forms["in_phrases"]], kept.rows, len(self))
         found: dict[tuple[int, int], list[Match]] = {}
         for match in self.lexicon.find(stems):
             start, end = int(kept.keys[match.start]), int(kept.keys[match.end - 1]) + 1
@@ -133,9 +133,9 @@ class Passages:
         return flags.reshape(len(self), len(ITEMS) * len(KINDS))
 
     @cached_property
-    def ngrams(self) -> Bags:
+    def ngrams(self) -> KeyRows:
         stems = self._forms["stem"][self._forms["is_word"]]
-        return hash_ngrams(Bags(stems, self.words.rows, len(self)))
+        return hash_ngrams(KeyRows(stems, self.words.rows, len(self)))
 
     @cached_property
     def vectors(self) -> np.ndarray:

@@ -11,7 +11,7 @@ from spacy.training import Example
 from talkturn.component import ConversationPipe
 from talkturn.errors import TalkturnError
 from talkturn.features.component import find_featurizer, turn_features
-from talkturn.features.ngrams import Bags, hash_ngrams
+from talkturn.features.ngrams import KeyRows, hash_ngrams
 from talkturn.learning.linear import LinearModel
 from talkturn.roles.assignment import assign_roles, pool_evidence
 from talkturn.transcript import ROLES, get_column, set_column
@@ -44,9 +44,9 @@ class RoleInferrer(ConversationPipe):
         if not set(roles) >= set(ROLES):
             raise TalkturnError(f"'{self.name}' needs turns of each role: {', '.join(ROLES)}.")
         targets = np.array([ROLES.index(role) if role else -1 for role in roles])
-        known, ngrams = targets >= 0, Bags.stack(bags)
+        known, ngrams = targets >= 0, KeyRows.stack(bags)
         ngrams = ngrams.where(known[ngrams.rows])
-        ngrams = Bags(ngrams.keys, (known.cumsum() - 1)[ngrams.rows], int(known.sum()))
+        ngrams = KeyRows(ngrams.keys, (known.cumsum() - 1)[ngrams.rows], int(known.sum()))
         estimator = LogisticRegression(C=0.5, class_weight="balanced", max_iter=300)
         self.model = LinearModel.fit(
             estimator, ngrams, np.zeros((ngrams.count, 0)), targets[known], max_keys=MAX_NGRAMS

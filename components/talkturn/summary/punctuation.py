@@ -10,7 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from talkturn.features.ngrams import Bags, combine, hash_ngrams
+from talkturn.features.ngrams import KeyRows, combine, hash_ngrams
 from talkturn.learning.linear import LinearModel, sigmoid
 from talkturn.summary.compression import CLAUSE_STARTS
 from talkturn.summary.word_table import WordTable
@@ -38,7 +38,7 @@ NEVER_FIRST = frozenset({"or", "nor", "of", "not", "daily", "every", "per", "as"
 LINKS = frozenset({"however", "also", "so", "then", "and", "but"})
 
 
-def _gap_features(words: Bags) -> np.ndarray:
+def _gap_features(words: KeyRows) -> np.ndarray:
     """Places in the table of weights: a row for each window, a column for each word."""
     places = np.arange(len(words.keys)) + REACH * (words.rows + 1)
     padded = np.zeros(len(places) + REACH * (words.count + 1), dtype=np.uint64)
@@ -62,7 +62,7 @@ def _stops(words: list[str], keys: list[str]) -> list[bool]:
     ]
 
 
-def _question_features(sentences: Sequence[list[str]]) -> tuple[Bags, np.ndarray]:
+def _question_features(sentences: Sequence[list[str]]) -> tuple[KeyRows, np.ndarray]:
     return hash_ngrams(WordTable(sentences).hashes), np.zeros((len(sentences), 0))
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from spacy.vectors import Vectors
 
 from talkturn.errors import TalkturnError
-from talkturn.features.ngrams import Bags, hash_ngrams
+from talkturn.features.ngrams import KeyRows, hash_ngrams
 from talkturn.learning.linear import LinearModel
 from talkturn.summary.statements import Statement
 from talkturn.summary.word_table import WordTable
@@ -42,7 +42,7 @@ class Noted:
 
 def _features(
     table: WordTable, statements: Sequence[Statement], roles: Sequence[str | None], vectors: Vectors
-) -> tuple[Bags, np.ndarray]:
+) -> tuple[KeyRows, np.ndarray]:
     ids, lengths = table.ids.keys, table.lengths
     place = (lengths.cumsum() - lengths / 2) / lengths.sum()
     stages = np.maximum(0, 1 - abs(place[:, None] * (STAGES - 1) - np.arange(STAGES)))
@@ -119,7 +119,7 @@ class Salience:
             weights.append(table.lengths * weight)
         model = LinearModel.fit(
             Ridge(alpha=20, solver="lsqr", tol=1e-4),
-            Bags.stack(ngrams),
+            KeyRows.stack(ngrams),
             np.vstack(dense),
             np.vstack(targets),
             sample_weight=np.concatenate(weights),

@@ -8,7 +8,7 @@ import numpy as np
 from spacy.strings import hash_string
 from spacy.vectors import Vectors
 
-from talkturn.features.ngrams import Bags
+from talkturn.features.ngrams import KeyRows
 from talkturn.features.turn_features import unit_length
 from talkturn.summary.words import CACHED_WORDS, is_content
 
@@ -27,17 +27,17 @@ class WordTable:
         self.types = list(place)
         self.lengths = np.array([len(row) for row in rows], dtype=np.int64)
         ids = np.fromiter(map(place.__getitem__, words), dtype=np.int64, count=len(words))
-        self.ids = Bags(ids, np.repeat(np.arange(len(rows)), self.lengths), len(rows))
+        self.ids = KeyRows(ids, np.repeat(np.arange(len(rows)), self.lengths), len(rows))
 
     @cached_property
     def _type_hashes(self) -> list[int]:
         return list(map(_hash, self.types))
 
     @cached_property
-    def hashes(self) -> Bags:
+    def hashes(self) -> KeyRows:
         """spaCy's hashes of the words. All figures have the same one."""
         hashes = np.array(self._type_hashes, dtype=np.uint64)
-        return Bags(hashes[self.ids.keys], self.ids.rows, self.ids.count)
+        return KeyRows(hashes[self.ids.keys], self.ids.rows, self.ids.count)
 
     @cached_property
     def content(self) -> np.ndarray:

@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from talkturn.features import TurnFeatures
-from talkturn.features.ngrams import Bags
+from talkturn.features.ngrams import KeyRows
 from talkturn.learning.linear import LinearModel, sigmoid
 from talkturn.mi.codebook import CLINICIAN_GROUPS, Behavior
 from talkturn.mi.forecast.history import History
@@ -28,7 +28,7 @@ BACKCHANNEL_TOKENS = 5
 class TextInputs(NamedTuple):
     """What is known of each turn from its own words alone."""
 
-    ngrams: Bags
+    ngrams: KeyRows
     dense: np.ndarray
     lengths: np.ndarray
 

@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 
 from talkturn.errors import TalkturnError
 from talkturn.features import TurnFeatures
-from talkturn.features.ngrams import Bags
+from talkturn.features.ngrams import KeyRows
 from talkturn.learning.label_model import assign_folds
 from talkturn.learning.linear import LinearModel
 from talkturn.mi.codebook import best_codebook, fine_codes
@@ -61,7 +61,7 @@ class Coded:
 
 def fit_signals(conversations: Sequence[Coded]) -> LinearModel:
     """The model behind `TextInputs.signals`. Each role's turns teach their own signals."""
-    ngrams = Bags.stack([each.text.ngrams for each in conversations])
+    ngrams = KeyRows.stack([each.text.ngrams for each in conversations])
     dense = np.vstack([each.text.dense for each in conversations])
     targets = np.vstack([each.targets for each in conversations])
     # A few very long conversations would otherwise be most of the data.
