@@ -9,7 +9,7 @@ from talkturn.errors import InputError
 from talkturn.intents.results import Cluster, Message, sender_role
 from talkturn.intents.sampling import MOST_CLUSTERS
 from talkturn.readers import column_names, read_table
-from talkturn.readers.table import Row, Table
+from talkturn.readers.tables import Row, Table
 from talkturn.typed_labels import is_free_text, usual_spellings
 
 TEXT = (*column_names.TEXT, "question", "query")

@@ -11,7 +11,7 @@ from talkturn.errors import InputError, TalkturnError
 from talkturn.mi.codebook import Codebook, choose_codebook, code_key
 from talkturn.mi.coded import CodedConversation
 from talkturn.readers import ReadOptions, read_all
-from talkturn.readers.table import name_key
+from talkturn.readers.tables import name_key
 from talkturn.transcript import Conversation, Turn, role_of
 from talkturn.typed_labels import is_free_text, usual_spellings
 

@@ -1,11 +1,11 @@
 """Reading the transcripts and tables that users hold."""
 
-from talkturn.readers import column_names
 from talkturn.readers.inputs import Input, find_inputs
 from talkturn.readers.options import ReadOptions
 from talkturn.readers.reading import read, read_all
-from talkturn.readers.table import Row, Table
-from talkturn.readers.tables import read_table
+from talkturn.readers.tables import column_names
+from talkturn.readers.tables.opening import read_table
+from talkturn.readers.tables.rows import Row, Table
 
 __all__ = [
     "Input",

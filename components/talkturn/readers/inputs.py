@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from talkturn.readers.formats import SUFFIXES
-from talkturn.readers.textgrid import split_speaker_files
+from talkturn.readers.formats.textgrid import split_speaker_files
 
 StrPath = str | os.PathLike[str]
 SYSTEM_PREFIXES = (".", "~$", "__MACOSX")

@@ -9,9 +9,9 @@ from talkturn.readers.files import file_errors
 from talkturn.readers.formats import read_files
 from talkturn.readers.inputs import Input, find_inputs
 from talkturn.readers.options import ReadOptions
-from talkturn.readers.records import is_frame, read_frame
-from talkturn.readers.table_turns import table_conversations
-from talkturn.readers.tables import WORKBOOK_SUFFIXES
+from talkturn.readers.tables.conversations import table_conversations
+from talkturn.readers.tables.opening import WORKBOOK_SUFFIXES
+from talkturn.readers.tables.records import is_frame, read_frame
 from talkturn.transcript import ROLES, Conversation, role_of
 
 logger = logging.getLogger("talkturn")

@@ -8,7 +8,7 @@ from pyspark.sql import DataFrame, functions, types
 
 from talkturn.batch.analyzer import Analyzer
 from talkturn.readers import ReadOptions
-from talkturn.readers.table import Table, distinct_names
+from talkturn.readers.tables import Table, distinct_names
 from talkturn.report.tables import Column
 from talkturn.spark.conversations import OUTPUTS, ConversationTask
 from talkturn.spark.messages import RESULT, MessageTask, fitted_clusterer

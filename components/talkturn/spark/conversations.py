@@ -10,10 +10,8 @@ from typing import Any, Self
 
 from talkturn.errors import InputError
 from talkturn.readers import ReadOptions, limits
-from talkturn.readers.layout import find_layout
 from talkturn.readers.reading import roles_by_speaker, set_roles
-from talkturn.readers.table import Table, cell_text
-from talkturn.readers.table_turns import table_conversations
+from talkturn.readers.tables import Table, cell_text, find_layout, table_conversations
 from talkturn.report.tables import TABLES, Column
 from talkturn.spark.shipping import Shipment
 from talkturn.transcript import Conversation

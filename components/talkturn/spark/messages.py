@@ -12,7 +12,7 @@ from talkturn.intents.model import CHUNK
 from talkturn.intents.results import Message, sender_role
 from talkturn.intents.tables import ROLE, TEXT
 from talkturn.readers import ReadOptions
-from talkturn.readers.table import Table, cell_text
+from talkturn.readers.tables import Table, cell_text
 from talkturn.report.tables import Column
 from talkturn.spark.shipping import Shipment
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from talkturn.errors import TalkturnError
 from talkturn.mi.codebook import Codebook, choose_codebook
-from talkturn.readers.table import cell_text
+from talkturn.readers.tables import cell_text
 from talkturn.study import agreement_statistics as stats
 from talkturn.study.agreement_scores import score_agreement
 from talkturn.transcript import CLINICIAN, PATIENT

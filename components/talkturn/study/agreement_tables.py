@@ -16,7 +16,7 @@ from talkturn.mi.coded_tables import (
     find_columns,
     read_uncoded,
 )
-from talkturn.readers.table import name_key
+from talkturn.readers.tables import name_key
 from talkturn.transcript import Conversation
 
 NOT_RATERS = ("confidence", "probs", "name", "note", "notes", "comment", "comments", "reviewed")

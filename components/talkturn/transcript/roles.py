@@ -8,7 +8,7 @@ from pathlib import Path
 
 CLINICIAN, PATIENT, OTHER = ROLES = ("clinician", "patient", "other")
 
-_LISTS = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+_LISTS = tomllib.loads(Path(__file__).with_name("speaker_words.toml").read_text(encoding="utf-8"))
 WORDS = {name: frozenset(words.split()) for name, words in _LISTS.items()}
 _ROLE_BY_WORD = {word: role for role in ROLES for word in WORDS[role]}
 _ROLE_BY_LETTER = {"d": CLINICIAN, "t": CLINICIAN, "p": PATIENT}

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice, pairwise
 
 from talkturn.errors import InputError
-from talkturn.readers import column_names as usual
-from talkturn.readers.table import Table, name_key
+from talkturn.readers.tables import column_names as usual
+from talkturn.readers.tables.rows import Table, name_key
 
 Key = tuple[str, ...]
 SAMPLE_ROWS = 200

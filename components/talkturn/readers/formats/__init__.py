@@ -5,25 +5,25 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from talkturn.errors import InputError
-from talkturn.readers.chat import read_chat
 from talkturn.readers.checks import collect_turns
-from talkturn.readers.cues import TIMING, read_cues
-from talkturn.readers.elan import read_elan
 from talkturn.readers.files import encoding_of, open_text, parse_json, read_text
+from talkturn.readers.formats.captions import TIMING, read_cues
+from talkturn.readers.formats.chat import read_chat
+from talkturn.readers.formats.elan import read_elan
+from talkturn.readers.formats.recognisers import read_recognised
+from talkturn.readers.formats.textgrid import read_textgrid
+from talkturn.readers.formats.word import is_header, read_word
 from talkturn.readers.options import ReadOptions
-from talkturn.readers.recognisers import read_recognised
-from talkturn.readers.records import is_json_lines
-from talkturn.readers.table import Table
-from talkturn.readers.table_turns import table_conversations
-from talkturn.readers.tables import (
+from talkturn.readers.tables.conversations import table_conversations
+from talkturn.readers.tables.opening import (
     JSON_SUFFIXES,
     TABLE_READERS,
     expected_keys,
     json_tables,
     read_tables,
 )
-from talkturn.readers.textgrid import read_textgrid
-from talkturn.readers.word import is_header, read_word
+from talkturn.readers.tables.records import is_json_lines
+from talkturn.readers.tables.rows import Table
 from talkturn.transcript import Conversation, Turn
 from talkturn.transcript.typed import read_turns
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from talkturn.errors import InputError
-from talkturn.readers.table import cell_text
+from talkturn.readers.tables.rows import cell_text
 from talkturn.transcript import Turn
 from talkturn.transcript.times import parse_time
 from talkturn.transcript.turns import join_segments

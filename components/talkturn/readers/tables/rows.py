@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from talkturn.errors import InputError
-from talkturn.readers import column_names, limits
+from talkturn.readers import limits
+from talkturn.readers.tables import column_names
 
 # A line number and the cells on it.
 GridRow = tuple[int, list[str]]

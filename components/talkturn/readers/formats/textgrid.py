@@ -9,7 +9,7 @@ from pathlib import Path
 
 from talkturn.errors import InputError
 from talkturn.readers.files import read_text
-from talkturn.readers.tiers import Tier, tier_turns
+from talkturn.readers.formats.tiers import Tier, tier_turns
 from talkturn.transcript import CLINICIAN, PATIENT, Turn, role_of
 
 # A string or a number, but not a comment or the number in `item [1]`.

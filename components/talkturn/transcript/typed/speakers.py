@@ -5,8 +5,8 @@ from bisect import bisect
 from collections import Counter, defaultdict
 
 from talkturn.transcript.names import Likeness, likeness, name_key
-from talkturn.transcript.prefixes import Prefix
 from talkturn.transcript.roles import role_of
+from talkturn.transcript.typed.prefixes import Prefix
 
 # A doubtful label that comes this often is a speaker's.
 OFTEN = 3

@@ -5,7 +5,7 @@ from pathlib import Path
 from talkturn.errors import InputError
 from talkturn.readers import limits
 from talkturn.readers.files import check_size
-from talkturn.readers.tiers import Tier, tier_turns
+from talkturn.readers.formats.tiers import Tier, tier_turns
 from talkturn.transcript import Turn
 
 

@@ -5,18 +5,18 @@ from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
-from talkturn.transcript.lone_times import add_lone_times
-from talkturn.transcript.margins import footer_start, title_end
 from talkturn.transcript.names import Likeness, likeness
-from talkturn.transcript.prefixes import (
+from talkturn.transcript.turns import Turn, join_segments
+from talkturn.transcript.typed.lone_times import add_lone_times
+from talkturn.transcript.typed.margins import footer_start, title_end
+from talkturn.transcript.typed.prefixes import (
     Prefix,
     blank_line_numbers,
     find_bare_prefixes,
     find_prefixes,
     plain_spaces,
 )
-from talkturn.transcript.speakers import OFTEN, add_run_on_speakers, choose_speakers
-from talkturn.transcript.turns import Turn, join_segments
+from talkturn.transcript.typed.speakers import OFTEN, add_run_on_speakers, choose_speakers
 
 # A name with no colon that is still set apart: by a tab, by Markdown, or as `Q.` and `A.`.
 _MARKED = re.compile(r"\t$|\*\*$|# |\b[QA]\.\s$")

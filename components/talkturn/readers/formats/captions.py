@@ -9,10 +9,10 @@ from pathlib import Path
 from talkturn.errors import InputError
 from talkturn.transcript import Turn
 from talkturn.transcript.names import Likeness, likeness
-from talkturn.transcript.prefixes import Prefix, find_prefixes, plain_spaces
 from talkturn.transcript.times import parse_time
 from talkturn.transcript.turns import join_segments
 from talkturn.transcript.typed import find_speakers
+from talkturn.transcript.typed.prefixes import Prefix, find_prefixes, plain_spaces
 
 _CLOCK = r"\d{1,4}(?::\d{1,2}){1,2}(?:[.,]\d{1,9})?"
 TIMING = re.compile(

@@ -9,7 +9,7 @@ from typing import Any
 from talkturn.formulas import unescape_formula
 from talkturn.readers import limits
 from talkturn.readers.files import office_errors, read_archive
-from talkturn.readers.table import GridRow, Table, cell_text, table_from_grid
+from talkturn.readers.tables.rows import GridRow, Table, cell_text, table_from_grid
 
 
 def read_workbook(path: Path, expected: frozenset[str]) -> list[Table]:

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from talkturn.readers import column_names, limits
+from talkturn.readers import limits
 from talkturn.readers.files import office_errors, read_archive
-from talkturn.readers.table import GridRow, Table, count_expected, name_key, table_from_grid
+from talkturn.readers.tables import column_names
+from talkturn.readers.tables.rows import GridRow, Table, count_expected, name_key, table_from_grid
 from talkturn.transcript import role_of
 from talkturn.transcript.times import parse_time
 from talkturn.transcript.typed import read_turns

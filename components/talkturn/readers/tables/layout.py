@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
-from talkturn.readers import column_names as usual
-from talkturn.readers.conversation_columns import SAMPLE_ROWS, find_keys
 from talkturn.readers.options import ReadOptions
-from talkturn.readers.table import Table, name_key
+from talkturn.readers.tables import column_names as usual
+from talkturn.readers.tables.conversation_keys import SAMPLE_ROWS, find_keys
+from talkturn.readers.tables.rows import Table, name_key
 
 
 @dataclass(frozen=True)

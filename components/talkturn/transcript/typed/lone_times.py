@@ -2,7 +2,7 @@
 
 import re
 
-from talkturn.transcript.prefixes import Prefix
+from talkturn.transcript.typed.prefixes import Prefix
 
 _REST_OF_LINE = re.compile(r"[: \t]*+$", re.MULTILINE)
 _WORD = re.compile(r"\S")

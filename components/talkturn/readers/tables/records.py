@@ -9,7 +9,7 @@ from typing import Any
 from talkturn.errors import InputError
 from talkturn.readers import limits
 from talkturn.readers.files import encoding_of, open_text, parse_json
-from talkturn.readers.table import GridRow, Table, cell_text, distinct_names
+from talkturn.readers.tables.rows import GridRow, Table, cell_text, distinct_names
 
 FRAME_ROWS = 10_000
 

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from talkturn.errors import InputError
-from talkturn.readers import column_names as usual
 from talkturn.readers.checks import check_text, collect_turns
-from talkturn.readers.grouping import group_rows
-from talkturn.readers.layout import Layout, find_layout
 from talkturn.readers.options import ReadOptions
-from talkturn.readers.table import Table, name_key
+from talkturn.readers.tables import column_names as usual
+from talkturn.readers.tables.grouping import group_rows
+from talkturn.readers.tables.layout import Layout, find_layout
+from talkturn.readers.tables.rows import Table, name_key
 from talkturn.transcript import Conversation, Turn, role_of
 from talkturn.transcript.names import likeness
-from talkturn.transcript.prefixes import find_prefixes
 from talkturn.transcript.times import parse_time
 from talkturn.transcript.typed import read_turns
+from talkturn.transcript.typed.prefixes import find_prefixes
 
 logger = logging.getLogger("talkturn")
 PREFIX_CHARACTERS = 80

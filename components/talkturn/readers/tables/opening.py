@@ -5,18 +5,18 @@ from pathlib import Path
 from typing import Any
 
 from talkturn.errors import InputError
-from talkturn.readers import column_names
-from talkturn.readers.delimited import read_delimited
 from talkturn.readers.files import file_errors, parse_json, read_text
-from talkturn.readers.records import (
+from talkturn.readers.tables import column_names
+from talkturn.readers.tables.delimited import read_delimited
+from talkturn.readers.tables.records import (
     is_frame,
     is_json_lines,
     read_frame,
     read_json_lines,
     tables_from_records,
 )
-from talkturn.readers.table import Table, count_expected, name_key
-from talkturn.readers.workbook import read_workbook
+from talkturn.readers.tables.rows import Table, count_expected, name_key
+from talkturn.readers.tables.workbook import read_workbook
 
 
 def json_tables(path: Path, data: Any) -> list[Table]:

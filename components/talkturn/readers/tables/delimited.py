@@ -10,7 +10,7 @@ from talkturn.errors import InputError
 from talkturn.formulas import unescape_formula
 from talkturn.readers import limits
 from talkturn.readers.files import encoding_of, open_text
-from talkturn.readers.table import (
+from talkturn.readers.tables.rows import (
     GridRow,
     Table,
     count_expected,

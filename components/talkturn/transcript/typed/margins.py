@@ -4,8 +4,8 @@ import re
 from itertools import pairwise
 
 from talkturn.transcript.names import is_metadata, likeness
-from talkturn.transcript.prefixes import Prefix
 from talkturn.transcript.roles import WORDS, role_of
+from talkturn.transcript.typed.prefixes import Prefix
 
 TITLE_LINES = 50
 _SPOKEN = re.compile(
