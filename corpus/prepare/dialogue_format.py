@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
 
+from corpus.prepare.mi_codes import CLINICIAN_CODES, PATIENT_CODES, Utterance, utterance
 from talkturn.learning.examples import Labels
 from talkturn.transcript import Conversation, Turn
 
@@ -25,13 +27,36 @@ CODES = {
     "n": ("neutral", None),
 }
 TURN = re.compile(r"([DP])(?:/(\w+))?: *(.*)")
+MARK = re.compile(r"\{([a-z]+[+-]?)\} *")
 
 
 def written_dialogues() -> Iterator[tuple[Conversation, Labels]]:
+    for name, lines in _blocks():
+        yield _parse(name, lines)
+
+
+def written_utterances() -> Iterator[tuple[str, list[list[Utterance]]]]:
+    """The id and each turn's utterances, of the dialogues that mark them."""
+    for name, lines in _blocks():
+        turns = [match for line in lines if (match := TURN.fullmatch(line))]
+        if any(MARK.search(turn[3]) for turn in turns):
+            yield name, [_marked_utterances(name, turn[1], turn[3]) for turn in turns]
+
+
+def _blocks() -> Iterator[tuple[str, list[str]]]:
     for path in sorted(FOLDER.glob("*.txt")):
         for block in re.split(r"^# *", path.read_text(encoding="utf-8"), flags=re.MULTILINE)[1:]:
             name, *lines = filter(None, map(str.strip, block.splitlines()))
-            yield _parse(f"written/{path.stem}/{name}", lines)
+            yield f"written/{path.stem}/{name}", lines
+
+
+def _marked_utterances(name: str, speaker: str, text: str) -> list[Utterance]:
+    unmarked, *parts = MARK.split(text)
+    codes, allowed = parts[::2], CLINICIAN_CODES if speaker == "D" else PATIENT_CODES
+    if unmarked or not set(codes) <= set(allowed):
+        raise ValueError(f"{name}: a turn lacks a mark, or has a wrong one: {text}")
+    ends = list(accumulate(map(len, parts[1::2])))
+    return list(map(utterance, codes, [0, *ends], ends))
 
 
 def _parse(name: str, lines: list[str]) -> tuple[Conversation, Labels]:
@@ -40,7 +65,7 @@ def _parse(name: str, lines: list[str]) -> tuple[Conversation, Labels]:
         if line.startswith("@"):
             topic = line[1:]
         elif match := TURN.fullmatch(line):
-            turns.append(Turn(SPEAKERS[match[1]], match[3]))
+            turns.append(Turn(SPEAKERS[match[1]], MARK.sub("", match[3])))
             rows.append((topic, *CODES[match[2] or "-"]))
         else:
             raise ValueError(f"{name}: a line is neither a topic nor a turn: {line}")
