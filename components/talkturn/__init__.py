@@ -4,10 +4,12 @@ from talkturn.about import __version__
 from talkturn.errors import InputError, TalkturnError
 from talkturn.language import blank
 from talkturn.loading import load
+from talkturn.privacy import guard_saving
 from talkturn.readers import read
 from talkturn.report.notebook import show_docs_in_notebook
 from talkturn.transcript import Conversation, Turn, make_doc
 
+guard_saving()
 show_docs_in_notebook()
 
 __all__ = [

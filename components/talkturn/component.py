@@ -4,15 +4,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Self
 
-import srsly
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
 from talkturn.errors import TalkturnError
+from talkturn.stored import STATE_FILE, pack_state, stock_size, unpack_state
 from talkturn.threads import one_blas_thread
 from talkturn.transcript import ensure_turns
-
-STATE_FILE = "state.msgpack"
 
 
 class ConversationPipe(Pipe):
@@ -43,6 +41,16 @@ class ConversationPipe(Pipe):
     def set_state(self, state: dict[str, Any]) -> None:
         """Take back a state that is not empty."""
 
+    def migrate(
+        self, state: dict[str, Any], saved_format: int, *, stock: str | None
+    ) -> dict[str, Any]:
+        """An older format's state in the current one. Whoever raises `format_version` writes this.
+
+        `stock` is "sm" or "md" if the state is exactly as released, so that `bundled_state` can
+        replace it. Otherwise it holds something of the user's, which must be kept.
+        """
+        raise NotImplementedError
+
     def unfitted(self) -> TalkturnError:
         return TalkturnError(
             f"The component '{self.name}' is not trained. Take it from talkturn.load(), "
@@ -50,14 +58,14 @@ class ConversationPipe(Pipe):
         )
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return srsly.msgpack_dumps({"format": self.format_version, "state": self.get_state()})
+        return pack_state(self.get_state(), self.format_version)
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        saved = srsly.msgpack_loads(data)
-        if saved["format"] > self.format_version:
-            raise TalkturnError(f"A newer talkturn saved '{self.name}'. Upgrade talkturn.")
-        if saved["state"]:
-            self.set_state(saved["state"])
+        state, saved_format = unpack_state(data, self.name, self.format_version)
+        if state and saved_format < self.format_version:
+            state = self.migrate(state, saved_format, stock=stock_size(data))
+        if state:
+            self.set_state(state)
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:

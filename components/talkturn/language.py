@@ -1,39 +1,78 @@
-"""English, saved without the words that it has read."""
+"""English that opens saved pipelines with care: it names damage, and updates older ones."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import spacy
 from spacy.lang.en import English
 from spacy.language import Language
-from spacy.strings import StringStore
+
+from talkturn.errors import InputError, TalkturnError
+
+PIPELINE_FORMAT = 2
+FORMAT_KEY = "talkturn_format"
 
 
-class PrivateEnglish(English):
-    """spaCy saves every token that a pipeline has seen, patients' names among them.
+@contextmanager
+def reading_pipeline(folder: str | Path) -> Iterator[None]:
+    """Each of a pipeline's files has its own parser, with errors of its own."""
+    try:
+        yield
+    except (TalkturnError, PermissionError):
+        raise
+    except (OSError, ValueError, EOFError, KeyError) as error:
+        cause = "a file of this pipeline is missing or damaged; copy or install it again"
+        raise InputError(folder, cause) from error
 
-    This class saves only the words that have vectors.
-    """
 
+class TalkturnEnglish(English):
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        exclude = list(exclude)
-        super().to_disk(path, exclude=[*exclude, "strings"])
-        if "vocab" not in exclude:
-            strings = self.vocab.strings
-            words = [strings[key] for key in self.vocab.vectors.key2row if key in strings]
-            StringStore(words).to_disk(Path(path) / "vocab" / "strings.json")
+        self.meta[FORMAT_KEY] = PIPELINE_FORMAT
+        super().to_disk(path, exclude=exclude)
 
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return super().to_bytes(exclude=[*exclude, "strings"])
+    def from_disk(
+        self, path: str | Path, *, exclude: Iterable[str] = (), **options: Any
+    ) -> Language:
+        exclude = list(exclude)
+        with reading_pipeline(path):
+            saved = spacy.util.get_model_meta(path)
+            if saved.get(FORMAT_KEY, 1) > PIPELINE_FORMAT:
+                raise InputError(path, "a newer talkturn saved this pipeline; upgrade talkturn")
+            super().from_disk(path, exclude=exclude, **options)
+            # spaCy passes over a missing file of the vocabulary.
+            vectors, expected = self.vocab.vectors, saved["vectors"]
+            found = len(vectors), vectors.n_keys
+            if not {"vocab", "vectors"} & set(exclude) and found != (
+                expected["vectors"],
+                expected["keys"],
+            ):
+                raise ValueError(f"{found} vectors and keys, not {expected}")
+        if FORMAT_KEY not in saved:
+            self._add_new_components(exclude)
+        return self
+
+    def _add_new_components(self, exclude: list[str]) -> None:
+        """A whole pipeline of format 1 gains those that its summarizer now reads."""
+        if "talkturn_summarizer" not in self.component_names:
+            return
+        places: dict[str, dict[str, Any]] = {
+            "talkturn_dialogue": {"first": True},
+            "talkturn_facts": {"before": "talkturn_summarizer"},
+        }
+        for name, place in places.items():
+            if name not in (*self.component_names, *exclude):
+                self.add_pipe(name, **place)
 
 
 @spacy.registry.callbacks("talkturn.PrivateLanguage.v1")
 def make_private_language() -> Callable[[Language], Language]:
-    return _as_private
+    return _as_talkturn
 
 
-def _as_private(nlp: Language) -> Language:
-    return PrivateEnglish(
+def _as_talkturn(nlp: Language) -> Language:
+    return TalkturnEnglish(
         nlp.vocab,
         meta=nlp.meta,
         create_tokenizer=lambda _: nlp.tokenizer,
@@ -42,7 +81,7 @@ def _as_private(nlp: Language) -> Language:
 
 
 def blank() -> Language:
-    """A pipeline with no components that finds turns and is safe to save."""
+    """A pipeline with no components, whose tokenizer finds the turns."""
     settings = {
         "tokenizer": {"@tokenizers": "talkturn.TranscriptTokenizer.v1"},
         "after_creation": {"@callbacks": "talkturn.PrivateLanguage.v1"},

@@ -9,8 +9,8 @@ import spacy
 from spacy.language import Language
 
 from talkturn.errors import TalkturnError, import_extra
-
-BUNDLED = Path(__file__).parent / "pipelines"
+from talkturn.language import reading_pipeline
+from talkturn.stored import BUNDLED
 
 
 def pipeline_path(name: str | Path) -> Path:
@@ -36,4 +36,10 @@ def load(
     folder = pipeline_path(name)
     if (folder / "talkturn_transformer").is_dir():  # spaCy's own error would name no remedy.
         import_extra("spacy_transformers", extra="transformers")
+    with reading_pipeline(folder):
+        spacy.util.get_model_meta(folder)
+        saved = spacy.util.load_config(folder / "config.cfg")
+        # A file that was cut short can still parse.
+        if missing := set(saved["nlp"]["pipeline"]) - set(saved["components"]):
+            raise ValueError(missing)
     return spacy.load(folder, exclude=list(exclude), config=config or {})
