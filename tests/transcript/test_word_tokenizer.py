@@ -13,7 +13,7 @@ PIECES += ["US", "$", "5", "km", "°", "C", "'s", "…", "+", "☺"]
 
 @pytest.fixture(scope="module")
 def words():
-    return WordTokenizer(spacy.blank("en"))
+    return WordTokenizer.for_english(spacy.blank("en"))
 
 
 @pytest.fixture(scope="module")
@@ -34,9 +34,9 @@ def test_tokens_are_spacys_whatever_was_cached(words, stock, text):
 
 def test_a_chunk_after_a_contraction_is_split_only_once():
     nlp, searched = spacy.blank("en"), []
-    words = WordTokenizer(nlp)
-    search = words._tokenizer.suffix_search
-    words._tokenizer.suffix_search = lambda chunk: searched.append(chunk) or search(chunk)
+    words = WordTokenizer.for_english(nlp)
+    search = words.suffix_search
+    words.suffix_search = lambda chunk: searched.append(chunk) or search(chunk)
     for _ in range(3):
         words("I don't know, my knee... my knee...")
     assert searched.count("know,") == searched.count("knee...") == 1

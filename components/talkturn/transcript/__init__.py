@@ -1,6 +1,7 @@
 """Turns, roles, and how both are kept on a Doc."""
 
 from talkturn.transcript import extensions
+from talkturn.transcript.alignment import token_ranges
 from talkturn.transcript.columns import (
     get_column,
     get_probs,
@@ -9,6 +10,7 @@ from talkturn.transcript.columns import (
     set_probs,
     turn_count,
 )
+from talkturn.transcript.notices import add_notice
 from talkturn.transcript.roles import CLINICIAN, OTHER, PATIENT, ROLES, role_of
 from talkturn.transcript.tokenizer import ensure_turns, make_doc
 from talkturn.transcript.turns import Conversation, Turn
@@ -22,6 +24,7 @@ __all__ = [
     "ROLES",
     "Conversation",
     "Turn",
+    "add_notice",
     "ensure_turns",
     "get_column",
     "get_probs",
@@ -30,5 +33,6 @@ __all__ = [
     "role_of",
     "set_column",
     "set_probs",
+    "token_ranges",
     "turn_count",
 ]

@@ -11,14 +11,16 @@ import numpy as np
 from spacy.tokens import Doc
 
 from talkturn.errors import TalkturnError
+from talkturn.transcript.alignment import KEY, follow_tokens, place_turns
 
-KEY = "talkturn"
 DOC_FORMAT = 1
 
 
-def start_columns(doc: Doc, first_tokens: list[int], end_tokens: list[int]) -> None:
-    columns = {"first_token": first_tokens, "end_token": end_tokens}
+def start_columns(doc: Doc, offsets: list[int], texts: list[str]) -> None:
+    """Each turn's text stands in the Doc's at its offset."""
+    columns = {"offset": offsets, "text": texts}
     doc.user_data[KEY] = {"format": DOC_FORMAT, "columns": columns, "labels": {}}
+    place_turns(doc)
 
 
 def has_turns(doc: Doc) -> bool:
@@ -34,6 +36,7 @@ def stored_columns(doc: Doc) -> dict[str, Sequence[Any]]:
         )
     if doc.user_data[KEY]["format"] > DOC_FORMAT:
         raise TalkturnError("A newer talkturn saved this Doc. Upgrade talkturn.")
+    follow_tokens(doc)
     return doc.user_data[KEY]["columns"]
 
 

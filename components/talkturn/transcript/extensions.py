@@ -16,6 +16,7 @@ TURN_VALUES = (
     "start",
     "end",
     "columns",
+    "english",
     "topic",
     "topic_confidence",
     "code",

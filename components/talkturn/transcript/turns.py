@@ -20,6 +20,8 @@ class Turn:
     role: str | None = None
     # A table's other columns, as plain JSON values.
     columns: dict[str, Any] = field(default_factory=dict)
+    # What a reader had to guess here. `gather_notices` moves it to the conversation's notices.
+    guess: str | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(slots=True)
@@ -27,6 +29,8 @@ class Conversation:
     id: str
     turns: list[Turn]
     source: str | None = None
+    # What was set aside or guessed in reading: {"turn": its index or None, "message": ...}.
+    notices: list[dict[str, Any]] = field(default_factory=list)
 
 
 def join_segments(segments: Iterable[Turn]) -> list[Turn]:
@@ -59,4 +63,5 @@ def _join(run: list[Turn]) -> Turn:
         text=" ".join(segment.text for segment in run if segment.text),
         start=next((segment.start for segment in run if segment.start is not None), None),
         end=max((segment.end for segment in run if segment.end is not None), default=None),
+        guess=next((segment.guess for segment in run if segment.guess), None),
     )

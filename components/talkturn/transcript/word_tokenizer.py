@@ -1,58 +1,90 @@
 """spaCy's English tokenizer, with a cache that works on long texts."""
 
-from collections.abc import Callable
-from functools import partial
+import re
+from collections.abc import Iterator
+from pathlib import Path
 from string import ascii_letters
-from typing import Any
+from typing import Any, Self
 
+import srsly
+from spacy.lang.en import English
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix_regex
 
 CACHED_CHUNKS = 100_000
+ENGLISH: Any = English.Defaults
+# Each setting that holds a pattern, and the pattern's method that it takes.
+PATTERN_METHODS = {
+    "prefix_search": "search",
+    "suffix_search": "search",
+    "infix_finditer": "finditer",
+    "token_match": "match",
+    "url_match": "match",
+}
 
 
-def _after_letters(search: Callable[[str, int], Any], chunk: str) -> Any:
+class _AfterLetters:
     """No suffix or infix begins among a chunk's opening letters, and trying each one is slow."""
-    return search(chunk, len(chunk) - len(chunk.lstrip(ascii_letters)))
+
+    def __init__(self, regex: re.Pattern[str]) -> None:
+        self.regex, self.pattern = regex, regex.pattern
+
+    def search(self, chunk: str) -> re.Match[str] | None:
+        return self.regex.search(chunk, len(chunk) - len(chunk.lstrip(ascii_letters)))
+
+    def finditer(self, chunk: str) -> Iterator[re.Match[str]]:
+        return self.regex.finditer(chunk, len(chunk) - len(chunk.lstrip(ascii_letters)))
 
 
-def _make_tokenizer(nlp: Language) -> Any:
-    english: Any = nlp.Defaults
-    return Tokenizer(
-        nlp.vocab,
-        rules=english.tokenizer_exceptions,
-        prefix_search=compile_prefix_regex(english.prefixes).search,
-        suffix_search=partial(_after_letters, compile_suffix_regex(english.suffixes).search),
-        infix_finditer=partial(_after_letters, compile_infix_regex(english.infixes).finditer),
-        token_match=english.token_match,
-        url_match=english.url_match,
-    )
+def _english_patterns() -> dict[str, Any]:
+    return {
+        "prefix_search": compile_prefix_regex(ENGLISH.prefixes).search,
+        "suffix_search": _AfterLetters(compile_suffix_regex(ENGLISH.suffixes)).search,
+        "infix_finditer": _AfterLetters(compile_infix_regex(ENGLISH.infixes)).finditer,
+        "token_match": ENGLISH.token_match,
+        "url_match": ENGLISH.url_match,
+    }
 
 
-class WordTokenizer:
+def _pattern(method: Any) -> str | None:
+    return None if method is None else method.__self__.pattern
+
+
+class WordTokenizer(Tokenizer):
     """spaCy caches how it split each chunk, but only up to a text's first special case.
 
     In a transcript that is the first contraction or line break. So each new chunk is first shown
     to it apart from any special case. The tokens are the same, and come several times as fast.
+
+    It saves only what differs from English, which is much quicker to load than every rule.
     """
 
-    def __init__(self, nlp: Language) -> None:
-        self.vocab: Any = nlp.vocab  # spaCy's type stubs lack `in_memory_zone`.
-        self._tokenizer = _make_tokenizer(nlp)
-        self._tokenizer.max_cache_size = CACHED_CHUNKS
-        self._special = {case.rstrip(".") for case in self._tokenizer.rules}
+    def __init__(self, *arguments: Any, **settings: Any) -> None:
         self._shown: set[str] = set()
+        self._special: set[str] = set()
+        super().__init__(*arguments, **settings)
+        self.max_cache_size = CACHED_CHUNKS
 
-    def __getstate__(self) -> dict[str, object]:
-        return {**vars(self), "_shown": set()}  # spaCy's cache is not pickled either.
+    @classmethod
+    def for_english(cls, nlp: Language) -> Self:
+        return cls(nlp.vocab, ENGLISH.tokenizer_exceptions, **_english_patterns())
+
+    def add_special_case(self, string: str, substrings: Any) -> None:
+        super().add_special_case(string, substrings)
+        self._special.add(string.rstrip("."))
+        self._shown.clear()  # spaCy has emptied its cache.
 
     def __call__(self, text: str) -> Doc:
+        return self.words(text)
+
+    def words(self, text: str) -> Doc:
+        """The tokens alone."""
         # In a memory zone, spaCy caches nothing.
-        if len(self._shown) < CACHED_CHUNKS and not self.vocab.in_memory_zone:  # type: ignore[attr-defined]
+        if len(self._shown) < CACHED_CHUNKS and not self.vocab.in_memory_zone:
             self._show(set(text.split()) - self._shown)
-        return self._tokenizer(text)
+        return Tokenizer.__call__(self, text)
 
     def _show(self, chunks: set[str]) -> None:
         plain = []
@@ -61,6 +93,37 @@ class WordTokenizer:
             if word.isalpha() and word not in self._special:
                 plain.append(chunk)
             elif word not in self._special:
-                self._tokenizer(chunk)
-        self._tokenizer(" ".join(plain))
+                Tokenizer.__call__(self, chunk)
+        Tokenizer.__call__(self, " ".join(plain))
         self._shown |= chunks
+
+    def to_bytes(self, *, exclude: Any = ()) -> bytes:
+        rules, english = self.rules, ENGLISH.tokenizer_exceptions
+        changes = {
+            "rules": {chunk: rule for chunk, rule in rules.items() if english.get(chunk) != rule},
+            "removed": sorted(english.keys() - rules.keys()),
+            "patterns": {
+                name: _pattern(getattr(self, name))
+                for name, method in _english_patterns().items()
+                if _pattern(getattr(self, name)) != _pattern(method)
+            },
+        }
+        return srsly.msgpack_dumps(changes)
+
+    def from_bytes(self, data: bytes, *, exclude: Any = ()) -> Self:
+        if not data:  # Early pipelines saved nothing.
+            return self
+        changes = srsly.msgpack_loads(data)
+        for name, method in _english_patterns().items():
+            pattern = changes["patterns"].get(name, _pattern(method))
+            if pattern != _pattern(getattr(self, name)):
+                setattr(self, name, pattern and getattr(re.compile(pattern), PATTERN_METHODS[name]))
+        rules = ENGLISH.tokenizer_exceptions | changes["rules"]
+        for chunk in changes["removed"]:
+            rules.pop(chunk, None)
+        if rules != self.rules:
+            self.rules = rules
+        return self
+
+    def from_disk(self, path: str | Path, *, exclude: Any = ()) -> Self:
+        return self.from_bytes(Path(path).read_bytes()) if Path(path).exists() else self

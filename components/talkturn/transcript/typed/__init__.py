@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from talkturn.transcript.names import Likeness, likeness
+from talkturn.transcript.notices import Notice, gather_notices
 from talkturn.transcript.turns import Turn, join_segments
 from talkturn.transcript.typed.lone_times import add_lone_times
 from talkturn.transcript.typed.margins import footer_start, title_end
@@ -32,6 +33,11 @@ class PlacedTurn(NamedTuple):
 def find_turns(text: str) -> list[PlacedTurn]:
     """A turn for each prefix, empty or not. Text with no prefix is one turn."""
     return [placed for placed, _ in _parse(text)]
+
+
+def parse_typed(text: str) -> tuple[list[PlacedTurn], list[Notice]]:
+    placed = find_turns(text)
+    return placed, gather_notices([turn for turn, _ in placed])
 
 
 def read_turns(text: str) -> list[Turn]:
