@@ -42,6 +42,15 @@ assets:
   - dest: assets/banking77/train.csv
     url: https://raw.githubusercontent.com/PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b/banking_data/train.csv
     checksum: cec64185f4197906aabce0781ef9a19b
+  - dest: assets/simord/orders_data.json
+    url: https://raw.githubusercontent.com/jpcorb20/mediqa-oe/2cd3ca5476f0a3d5ed6f3587c2a88a6da8785bdc/data/orders_data.json
+    checksum: 91cb15d4cc67c8dbf943d033d93ee7bd
+  - dest: assets/simord/test_orders_data.json
+    url: https://raw.githubusercontent.com/jpcorb20/mediqa-oe/2cd3ca5476f0a3d5ed6f3587c2a88a6da8785bdc/data/test_orders_data.json
+    checksum: 7efb4ed9fb7669b718ba2804b93c27b2
+  - dest: assets/counsel-chat/20200325_counsel_chat.csv
+    url: https://raw.githubusercontent.com/nbertagnolli/counsel-chat/e202e19c5002482f4f6631af754c276dd9adf7f2/data/20200325_counsel_chat.csv
+    checksum: 5fb5a24eea646ab0680367f60de2775b
   - dest: assets/primock57/transcripts
     git:
       repo: https://github.com/babylonhealth/primock57

@@ -24,7 +24,7 @@ def digest(name: str, paths: Iterable[Path]) -> str | None:
 
 
 def primock57_digest(assets: Path) -> str | None:
-    labelled = srsly.read_jsonl(PROJECT / "corpus" / "labels" / "conversations.jsonl")
+    labelled = srsly.read_jsonl(PROJECT / "corpus" / "data" / "labels" / "conversations.jsonl")
     ids = sorted(Path(entry["id"]) for entry in labelled if entry["id"].startswith("primock57/"))
     files = ("notes/{}.json", "transcripts/{}_doctor.TextGrid", "transcripts/{}_patient.TextGrid")
     paths = (assets / "primock57" / file.format(id_.name) for id_ in ids for file in files)

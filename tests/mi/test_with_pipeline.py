@@ -68,7 +68,8 @@ def test_live_encodes_a_turn_once_and_then_forgets_it():
 
 def test_counselling_is_graded_and_a_check_up_is_not(nlp, doc):
     checkup = nlp((EXAMPLES / "checkup.txt").read_text(encoding="utf-8"))._.mi
-    assert doc._.mi["counselling"] and all(doc._.mi["grades"].values())
+    assert doc._.mi["counselling"] and doc._.mi["grades"]["reflection_to_question"]
+    assert doc._.mi["grades"]["percent_complex_reflections"] is None
     assert not checkup["counselling"] and not any(checkup["grades"].values())
     assert checkup["reflection_to_question"] is not None
 

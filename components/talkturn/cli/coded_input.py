@@ -13,13 +13,13 @@ from talkturn.cli.printing import tell, tell_failures
 from talkturn.cli.reading import add_reading_arguments, reading_options
 from talkturn.errors import InputError
 from talkturn.mi.codebook import BUILT_IN, Codebook
-from talkturn.mi.coded import CodedConversation
+from talkturn.mi.coded import LEVELS, CodedConversation
 from talkturn.mi.coded_tables import read_coded, readable, tidy
 from talkturn.readers import find_inputs
 from talkturn.report.spreadsheet import write_table
 from talkturn.typed_labels import reads_as_speech
 
-NOT_NEEDED = [f"talkturn_{name}" for name in ("medications", "phq9", "summarizer")]
+NOT_NEEDED = [f"talkturn_{name}" for name in ("medications", "phq9", "facts", "summarizer")]
 
 
 def add_coded_arguments(parser: argparse.ArgumentParser, *, pipeline_help: str) -> None:
@@ -45,8 +45,9 @@ def add_coded_arguments(parser: argparse.ArgumentParser, *, pipeline_help: str) 
 def add_level_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--level",
-        choices=("code", "subcode", "group"),
-        help="codes as they are (default), with their subcodes, or the codebook's coarse groups",
+        choices=LEVELS,
+        help="codes as they are (default), with their subcodes, the codebook's coarse groups, or "
+        "the clinician's as MI-consistent, inconsistent and other",
     )
 
 
@@ -63,8 +64,9 @@ def coded_conversations(
     if options.pipeline:
         nlp = load_mi_pipeline(options.pipeline)
         docs = (talkturn.make_doc(nlp, each) for each in readable(options.paths, **reading))
-        coded = [CodedConversation.from_doc(doc) for doc in nlp.pipe(docs)]
-        codebook = tidy(coded, options.codebook)
+        whole = [CodedConversation.from_doc(doc) for doc in nlp.pipe(docs)]
+        coded = [each.in_units(options.codebook) for each in whole]
+        codebook = tidy(coded, options.codebook or (coded[0].scheme if coded else None))
     else:
         coded, codebook = read_coded(
             options.paths, code_columns=options.code_columns, codebook=options.codebook, **reading
@@ -102,6 +104,7 @@ def report_unknown_codes(conversations: Iterable[CodedConversation], codebook: C
     unknown = Counter(
         code
         for each in conversations
+        if not each.keeps_unknown_codes(codebook)
         for code, known in zip(each.codes, codebook.find_all(each.codes, each.roles), strict=True)
         if code and not known
     ).most_common()
@@ -109,7 +112,10 @@ def report_unknown_codes(conversations: Iterable[CodedConversation], codebook: C
         named = [f"{code} ({n})" for code, n in unknown if _is_code_like(code, n)][:20]
         more = [f"{len(unknown) - len(named)} more"] * (len(named) < len(unknown))
         listed = ", ".join(named + more)
-        tell(f"Not in the codebook '{codebook.name}', or not for the speaker's role: {listed}")
+        tell(
+            f"Left out, as not in the codebook '{codebook.name}' or not for the speaker's role: "
+            f"{listed}"
+        )
 
 
 def _is_code_like(value: str, count: int) -> bool:

@@ -1,6 +1,8 @@
 """`talkturn fidelity`: a row of MI scores for each conversation."""
 
 import argparse
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +14,20 @@ from talkturn.mi.scores import DEFINITIONS
 from talkturn.mi.table import fidelity_row
 from talkturn.report.formatting import MISSING, number, percent, printable
 
-HEADER = ("R:Q", "grade", "%complex", "grade", "%open", "%change", "MICO", "MIIN", "words", "time")
+# A heading, the score below it, and how that is written.
+COLUMNS: tuple[tuple[str, str, Callable[[Any], str]], ...] = (
+    ("R:Q", "reflection_to_question", partial(number, decimals=2)),
+    ("grade", "reflection_to_question_grade", lambda grade: grade or MISSING),
+    ("%complex", "percent_complex_reflections", number),
+    ("grade", "percent_complex_reflections_grade", lambda grade: grade or MISSING),
+    ("%open", "percent_open_questions", number),
+    ("%change", "percent_change_talk", number),
+    ("MICO", "mi_consistent", number),
+    ("MIIN", "mi_inconsistent", number),
+    ("%MICO", "percent_mi_consistent", number),
+    ("words", "clinician_word_share", percent),
+    ("time", "clinician_time_share", percent),
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -54,25 +69,16 @@ def run(options: argparse.Namespace) -> int:
         print_jsonl({"id": c.id, "rater": c.rater, "mi": mi} for c, mi in scored)
         return exit_status(failed)
     names = ["conversation_id", "rater"][: 1 + has_raters]
-    lines = ([*(row[name] or MISSING for name in names), *_cells(row)] for row in rows)
-    print_table([*names, *HEADER], lines, names=len(names))
+    hidden = {name for mi in scores for name in mi["unreliable"]}
+    shown = [column for column in COLUMNS if column[1].removesuffix("_grade") not in hidden]
+    lines = (
+        [*(row[name] or MISSING for name in names), *(write(row[s]) for _, s, write in shown)]
+        for row in rows
+    )
+    print_table([*names, *(heading for heading, *_ in shown)], lines, names=len(names))
     print("\nR:Q is reflections to questions. Words and time are the clinician's share.")
     definition = scores[0]["mi_consistent_definition"]
-    print(f"MICO is MI-consistent turns, {definition}. Codebook: {printable(codebook.name)}.")
+    print(f"MICO counts what is MI-consistent, {definition}, and MIIN what is not.")
+    print(f"Codebook: {printable(codebook.name)}.")
     print("\n".join(dict.fromkeys(mi["grade_note"] for mi in scores)))
     return exit_status(failed)
-
-
-def _cells(row: dict[str, Any]) -> list[str]:
-    return [
-        number(row["reflection_to_question"], 2),
-        row["reflection_to_question_grade"] or MISSING,
-        number(row["percent_complex_reflections"]),
-        row["percent_complex_reflections_grade"] or MISSING,
-        number(row["percent_open_questions"]),
-        number(row["percent_change_talk"]),
-        number(row["mi_consistent"]),
-        number(row["mi_inconsistent"]),
-        percent(row["clinician_word_share"]),
-        percent(row["clinician_time_share"]),
-    ]

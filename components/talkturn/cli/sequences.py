@@ -21,6 +21,9 @@ HEADER = ("given", "next", "count", "probability", "odds ratio", "95% interval",
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     coded_input.add_coded_arguments(parser, pipeline_help="code the text with this model")
     coded_input.add_level_argument(parser)
+    parser.add_argument(
+        "--lag", type=int, default=1, metavar="N", help="pair each code with the Nth after it"
+    )
     parser.add_argument("--out", type=Path, metavar="FILE.csv", help="write every transition")
     parser.add_argument("--jsonl", action="store_true", help="print an object per transition")
     parser.add_argument(
@@ -44,12 +47,13 @@ def run(options: argparse.Namespace) -> int:
     conversations = list(by_id.values())
     if len(conversations) < len(found):
         tell("Where several raters coded a conversation, only the first one counts.")
-    rows = transition_table(
+    sequences = (
         zip(each.roles, each.labels(options.level or "code", codebook), strict=True)
         for each in conversations
     )
+    rows = transition_table(sequences, lag=options.lag)
     if not rows:
-        raise TalkturnError("No two neighbouring turns have codes, so there is no transition.")
+        raise TalkturnError("No two known codes follow one another, so there is no transition.")
     if options.forecast:
         coded_input.write_rows(options.forecast, list(_forecasts(conversations, codebook)))
     if options.out:
@@ -68,14 +72,14 @@ def _forecasts(
         raise TalkturnError("These are a model's codes, which have read later turns: no forecast.")
     outcome = cast(Outcome, coded_input.load_mi_pipeline("sm").get_pipe("talkturn_outcome"))
     for each in conversations:
-        chances = outcome.forecast_from_codes(each.codes, each.subcodes, codebook=codebook)
-        numbers = each.numbers or range(len(chances))
-        for turn, code, chance in zip(numbers, each.codes, chances, strict=True):
+        probs = outcome.forecast_from_codes(each.codes, each.subcodes, codebook=codebook)
+        numbers = each.numbers or range(len(probs))
+        for turn, code, prob in zip(numbers, each.codes, probs, strict=True):
             yield {
                 "conversation_id": each.id,
                 "turn": turn,
                 "code": code,
-                "change_talk_next": chance,
+                "change_talk_next": prob,
             }
 
 

@@ -10,17 +10,28 @@ from typing import NamedTuple
 from talkturn.errors import InputError
 from talkturn.transcript import CLINICIAN, PATIENT
 
-BUILT_IN = ("talkturn", "misc", "miti", "myscope")
-# A fine group also counts towards its parent.
-PARENTS = {
+BUILT_IN = ("talkturn", "behaviours", "misc", "miti", "myscope")
+# The two kinds of question and of reflection, which a scheme may leave untold.
+KINDS = {
     "open_question": "question",
     "closed_question": "question",
     "simple_reflection": "reflection",
     "complex_reflection": "reflection",
 }
-CLINICIAN_GROUPS = ("question", "reflection", *PARENTS, "therapist_input", "other")
+MITI_BEHAVIOURS = {
+    "affirm": "other",
+    "seek_collaboration": "other",
+    "emphasize_autonomy": "other",
+    "give_information": "therapist_input",
+    "persuade": "therapist_input",
+    "persuade_with_permission": "therapist_input",
+    "confront": "other",
+}
+# A fine group also counts towards its parent.
+PARENTS = KINDS | MITI_BEHAVIOURS
+CLINICIAN_GROUPS = ("question", "reflection", *KINDS, "therapist_input", "other")
 PATIENT_GROUPS = ("change", "sustain", "neutral")
-GROUPS = CLINICIAN_GROUPS + PATIENT_GROUPS
+GROUPS = (*CLINICIAN_GROUPS, *MITI_BEHAVIOURS, *PATIENT_GROUPS)
 UNCODED = "uncoded"  # A scheme's own mark for speech that gets no code.
 CONSISTENT, INCONSISTENT = "consistent", "inconsistent"
 
@@ -41,6 +52,12 @@ class Behavior(NamedTuple):
         if self.group == UNCODED:
             return None
         return PATIENT if self.group in PATIENT_GROUPS else CLINICIAN
+
+    @property
+    def broad_mi(self) -> str | None:
+        """As in MISC, which also takes these for MI-consistent."""
+        added = self.group in ("open_question", "persuade_with_permission")
+        return self.mi or (CONSISTENT if added or self.coarse == "reflection" else None)
 
 
 @lru_cache(maxsize=1024)
@@ -85,6 +102,14 @@ class Codebook:
         found = {code: self.find(code) for code in set(codes)}
         pairs = zip(map(found.get, codes), roles or [None] * len(codes), strict=True)
         return [None if each and {each.role, role} == _SIDES else each for each, role in pairs]
+
+    def knows(self, codes: Iterable[str | None]) -> bool:
+        return all(self.find(code) for code in set(codes) if code)
+
+    def fits(self, codes: Iterable[str | None]) -> bool:
+        """Whether it knows at least half of the codes, repeats counted."""
+        found = self.find_all([code for code in codes if code])
+        return 2 * found.count(None) <= len(found)
 
     def marks(self, mi: str) -> bool:
         """Whether any code is marked so. If none is, a count of them is undefined."""

@@ -131,6 +131,8 @@ def _coded(
     subtypes = {code: find_columns(conversation, [name]) for code, name in ANNOMI_SUBCODES.items()}
     topics = find_columns(conversation, ["topic", "predicted_topic"])
     confidences = find_columns(conversation, [f"{name}_confidence" for name in columns])
+    if "behaviour" in columns:  # As in utterances.csv.
+        confidences += find_columns(conversation, ["confidence"])
     return CodedConversation(
         id=conversation.id,
         codes=codes,
@@ -183,7 +185,9 @@ def tidy(
     found = zip(codes, book.find_all(codes), strict=True)
     if is_free_text(known.group if known else code for code, known in found):
         raise TalkturnError("The column of codes holds free text. Name another with --code-column.")
+    own_scheme = not codebook and not book.fits(codes)
     for each in conversations:
+        each.own_scheme = own_scheme
         implied = [behavior.role if behavior else None for behavior in book.find_all(each.codes)]
         pairs = Counter(pair for pair in zip(each.speakers, implied, strict=True) if all(pair))
         usual = dict(pair for pair, _ in reversed(pairs.most_common()))

@@ -1,5 +1,6 @@
 """Fidelity scores of one conversation, after MITI 4 and MISC 2.5. Undefined scores are None."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
@@ -12,7 +13,7 @@ from talkturn.mi.codebook import (
     CONSISTENT,
     GROUPS,
     INCONSISTENT,
-    PARENTS,
+    KINDS,
     Behavior,
     Codebook,
     fine_codes,
@@ -22,7 +23,7 @@ from talkturn.transcript import CLINICIAN
 
 # MITI 4's "fair" and "good".
 THRESHOLDS = {"reflection_to_question": (1, 2), "percent_complex_reflections": (40, 50)}
-MIN_CLINICIAN_TURNS = 10
+MIN_CLINICIAN_CODES = 10
 COURSE_PARTS = 5
 DEFINITIONS = {
     "narrow": "without open questions and reflections",
@@ -30,7 +31,7 @@ DEFINITIONS = {
 }
 CAVEAT = "MITI 4 thresholds were set for human coding of counselling; a grade is a guide only."
 NOT_COUNSELLING = "No grade: this does not look like counselling, which MITI 4 was made for."
-TOO_SHORT = f"No grade: fewer than {MIN_CLINICIAN_TURNS} of the clinician's turns are coded."
+TOO_SHORT = f"No grade: the clinician has fewer than {MIN_CLINICIAN_CODES} codes."
 
 
 def score_codes(
@@ -43,11 +44,13 @@ def score_codes(
     roles: Sequence[str | None] | None = None,
     words: Sequence[int] | None = None,
     seconds: Sequence[float | None] | None = None,
+    turns: Sequence[int] | None = None,
 ) -> dict[str, Any]:
     """The scores of a conversation's codes, as in `doc._.mi`. Only `codes` is needed.
 
     `definition` of MI-consistent is "narrow" or "broad". By default it is narrow, unless the
-    codebook marks no code as consistent.
+    codebook marks no code as consistent or is that of the pipelines' behaviours. `turns` gives
+    the turn of each code, where the codes are those of utterances.
     """
     codebook = load_codebook(codebook)
     behaviors = codebook.find_all(fine_codes(codes, subcodes), roles)
@@ -58,7 +61,9 @@ def score_codes(
         for role, behavior in zip(roles or [None] * len(codes), behaviors, strict=True)
     ]
     groups = [behavior and behavior.group for behavior in behaviors]
-    first, second = (part["percent_change_talk"] for part in _course(groups, 2))
+    turns = range(len(groups)) if turns is None else turns
+    turn_count = turns[-1] + 1 if turns else 0
+    first, second = (part["percent_change_talk"] for part in _course(groups, turns, 2))
     reflections, questions = counts["reflection"], counts["question"] or 0
     scores = {
         "reflection_to_question": None if reflections is None else ratio(reflections, questions),
@@ -73,7 +78,7 @@ def score_codes(
         "codebook": codebook.name,
         "counts": counts,
         **scores,
-        "change_talk_course": _course(groups, min(COURSE_PARTS, len(groups))),
+        "change_talk_course": _course(groups, turns, min(COURSE_PARTS, turn_count)),
         "change_talk_shift": None if first is None or second is None else second - first,
         "clinician_word_share": _clinician_share(roles, words),
         "clinician_time_share": _clinician_share(roles, seconds),
@@ -100,17 +105,20 @@ def _count_groups(tally: Counter[Behavior], codebook: Codebook) -> dict[str, int
     counts: Counter[str] = Counter()
     for behavior, count in tally.items():
         counts.update(dict.fromkeys((behavior.group, behavior.coarse), count))
-    split = {behavior.coarse for behavior in tally if behavior.group in PARENTS}
-    unsplit = {fine for fine, parent in PARENTS.items() if counts[parent] and parent not in split}
+    split = {behavior.coarse for behavior in tally if behavior.group in KINDS}
+    unsplit = {fine for fine, parent in KINDS.items() if counts[parent] and parent not in split}
     known = codebook.groups - unsplit if tally else set()
     return {group: counts[group] if group in known else None for group in GROUPS}
 
 
-def _course(groups: list[str | None], parts: int) -> list[dict[str, Any]]:
-    cuts = [len(groups) * part // parts for part in range(1, parts + 1)]
+def _course(groups: list[str | None], turns: Sequence[int], parts: int) -> list[dict[str, Any]]:
+    """In parts with equally many turns."""
+    turn_count = turns[-1] + 1 if turns else 0
+    cuts = [turn_count * part // parts for part in range(1, parts + 1)]
     course = []
     for first, end in pairwise([0, *cuts]):
-        change, sustain = groups[first:end].count("change"), groups[first:end].count("sustain")
+        within = groups[bisect_left(turns, first) : bisect_left(turns, end)]
+        change, sustain = within.count("change"), within.count("sustain")
         span = {"first_turn": first, "last_turn": end - 1, "change": change, "sustain": sustain}
         course.append({**span, "percent_change_talk": percent(change, sustain)})
     return course
@@ -127,7 +135,9 @@ def _clinician_share(
 def _consistency(
     tally: Counter[Behavior], codebook: Codebook, definition: str | None
 ) -> dict[str, Any]:
-    definition = definition or ("narrow" if codebook.marks(CONSISTENT) else "broad")
+    is_ours = codebook.entries == load_codebook("behaviours").entries
+    is_narrow = codebook.marks(CONSISTENT) and not is_ours
+    definition = definition or ("narrow" if is_narrow else "broad")
     if definition not in DEFINITIONS:
         raise TalkturnError("The definition of MI-consistent must be 'narrow' or 'broad'.")
 
@@ -136,18 +146,15 @@ def _consistency(
             sum(n for found, n in tally.items() if found.mi == mi) if codebook.marks(mi) else None
         )
 
-    consistent, inconsistent = marked(CONSISTENT), marked(INCONSISTENT)
+    adherent, inconsistent = marked(CONSISTENT), marked(INCONSISTENT)
+    consistent = adherent
     if definition == "broad":
-        added = sum(
-            count
-            for found, count in tally.items()
-            if not found.mi and (found.group == "open_question" or found.coarse == "reflection")
-        )
+        broad = sum(count for found, count in tally.items() if found.broad_mi == CONSISTENT)
         # A question of unknown kind may or may not belong in the count.
-        consistent = (
-            None if not tally or Behavior("question") in tally else (consistent or 0) + added
-        )
+        consistent = None if not tally or Behavior("question") in tally else broad
     return {
+        "mi_adherent": adherent,
+        "mi_nonadherent": inconsistent,
         "mi_consistent": consistent,
         "mi_inconsistent": inconsistent,
         "percent_mi_consistent": percent(consistent, inconsistent),
@@ -158,7 +165,7 @@ def _consistency(
 def _grades(
     scores: dict[str, float | None], tally: Counter[Behavior], counselling: bool
 ) -> dict[str, Any]:
-    turns = sum(count for behavior, count in tally.items() if behavior.role == CLINICIAN)
-    note = TOO_SHORT if turns < MIN_CLINICIAN_TURNS else CAVEAT if counselling else NOT_COUNSELLING
+    codes = sum(count for behavior, count in tally.items() if behavior.role == CLINICIAN)
+    note = TOO_SHORT if codes < MIN_CLINICIAN_CODES else CAVEAT if counselling else NOT_COUNSELLING
     grades = {name: grade(name, scores[name]) if note == CAVEAT else None for name in THRESHOLDS}
     return {"grades": grades, "grade_note": note}

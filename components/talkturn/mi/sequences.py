@@ -1,11 +1,12 @@
-"""Lag-1 sequential analysis: which code follows which, and how strongly."""
+"""Sequential analysis: which code follows which, and how strongly."""
 
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import pairwise, product
+from itertools import product
 from typing import Any, NamedTuple
 
+from talkturn.errors import TalkturnError
 from talkturn.learning.scores import ratio
 
 Z_95 = 1.959963984540054
@@ -29,17 +30,19 @@ def association(a: int, b: int, c: int, d: int) -> Association:
     return Association(odds, odds / margin, odds * margin, yules_q)
 
 
-def transitions(sequence: Iterable[Step]) -> Iterator[tuple[Event, Event]]:
-    """The neighbouring pairs of one conversation. A turn with no code breaks the chain."""
-    steps = ((None, step) if step is None or isinstance(step, str) else step for step in sequence)
-    for (role, code), (next_role, next_code) in pairwise(steps):
+def transitions(sequence: Iterable[Step], lag: int = 1) -> Iterator[tuple[Event, Event]]:
+    """One conversation's pairs of codes `lag` steps apart. A step with no code is still a step."""
+    if lag < 1:
+        raise TalkturnError("The lag must be 1 or more.")
+    steps = [(None, step) if step is None or isinstance(step, str) else step for step in sequence]
+    for (role, code), (next_role, next_code) in zip(steps, steps[lag:], strict=False):
         if code and next_code:
             yield (role, code), (next_role, next_code)
 
 
-def transition_table(sequences: Iterable[Iterable[Step]]) -> list[dict[str, Any]]:
+def transition_table(sequences: Iterable[Iterable[Step]], *, lag: int = 1) -> list[dict[str, Any]]:
     """A row for each pair of codes. A sequence is one conversation's codes or (role, code)s."""
-    return tabulate(Counter(pair for sequence in sequences for pair in transitions(sequence)))
+    return tabulate(Counter(pair for each in sequences for pair in transitions(each, lag)))
 
 
 def tabulate(counts: Counter[tuple[Event, Event]]) -> list[dict[str, Any]]:

@@ -13,19 +13,22 @@ SCORES = {
     "change_talk_shift": "Percent change talk in the second half minus that in the first",
     "clinician_word_share": "The clinician's share of the words, from 0 to 1",
     "clinician_time_share": "The clinician's share of the speaking time, from 0 to 1",
-    "mi_consistent": "MI-consistent turns, by the definition in mi_consistent_definition",
-    "mi_inconsistent": "MI-inconsistent turns; missing if the codebook marks no such code",
-    "percent_mi_consistent": "MI-consistent turns, in percent of consistent and inconsistent ones",
+    "mi_consistent": "MI-consistent utterances, by the definition in mi_consistent_definition",
+    "mi_inconsistent": "MI-inconsistent utterances; missing if the codebook marks no such code",
+    "percent_mi_consistent": "MI-consistent, in percent of consistent and inconsistent utterances",
+    "mi_adherent": "MITI's adherent total: affirming, seeking collaboration, emphasizing autonomy",
+    "mi_nonadherent": "MITI's non-adherent total: persuading and confronting",
 }
 PARTS = range(1, COURSE_PARTS + 1)
 FIDELITY_COLUMNS = {
-    **{f"n_{group}": f"Turns in the group '{group}'" for group in GROUPS},
+    **{f"n_{group}": f"Utterances or coded rows in the group '{group}'" for group in GROUPS},
     **SCORES,
     **{
         f"percent_change_talk_{part}": f"Percent change talk in part {part} of {COURSE_PARTS}"
         for part in PARTS
     },
     "mi_consistent_definition": "Whether open questions and reflections count as MI-consistent",
+    "unit": "What was counted: utterances, or turns as they were coded",
     "counselling": "Whether the conversation was taken for counselling",
     **{f"{name}_grade": f"{name} by MITI 4: below fair, fair or good" for name in THRESHOLDS},
     "grade_note": "How to read the grades, or why there are none",

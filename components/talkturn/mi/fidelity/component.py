@@ -1,4 +1,4 @@
-"""`talkturn_fidelity`: sets `doc._.mi` from the turns' codes."""
+"""`talkturn_fidelity`: sets `doc._.mi` from the utterances' behaviours, or else turns' codes."""
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -26,7 +26,10 @@ class Fidelity(ConversationPipe):
 
 
 @Language.factory(
-    "talkturn_fidelity", default_config={"codebook": None, "definition": None, "counselling": None}
+    "talkturn_fidelity",
+    default_config={"codebook": None, "definition": None, "counselling": None},
+    requires=["span._.code"],
+    assigns=["doc._.mi"],
 )
 def make_fidelity(
     nlp: Language, name: str, codebook: str | None, definition: str | None, counselling: bool | None
