@@ -20,6 +20,7 @@ SCRIPT = [
     ("Dr Lee", "The drinking doesn’t help.", "Alcohol", 0.85, "reflection", 0.6),
     ("Patient", "I want to stop drinking.", "Alcohol", 0.92, "change", 0.3),
 ]
+BEHAVIOURS = {"question": "closed_question", "reflection": "simple_reflection"}
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 
 
@@ -30,25 +31,45 @@ def finding(turn, cue_length, question_length):
     return {**shared, "evidence": [{**shared, **cue, "question": question}]}
 
 
+def utterances(text, code, confidence):
+    """A full stop after the first word ends an utterance."""
+    cut = text.find(" ")
+    spans = [(0, cut), (cut + 1, len(text))] if text[cut - 1] == "." else [(0, len(text))]
+    labels = {"behaviour": BEHAVIOURS.get(code, code), "confidence": confidence}
+    return [{"start_char": start, "end_char": end, **labels} for start, end in spans]
+
+
 @pytest.fixture(scope="session")
 def make_visit():
     """A Doc annotated by hand, so that these tests hold whatever the models predict."""
     nlp = talkturn.blank()
 
-    def make(name="visit", *, suffix="", repeats=1):
+    def make(name="visit", *, suffix="", repeats=1, edits=None, names=None, swap_roles=False):
         script = SCRIPT * repeats
+        roles = list(CODES)[:: -1 if swap_roles else 1]
         turns = [
-            talkturn.Turn(speaker, text + suffix, start=10.0 * at, end=10.0 * at + 10)
+            talkturn.Turn(
+                names[at % 2] if names else speaker,
+                (edits or {}).get(at, text) + suffix,
+                start=10.0 * at,
+                end=10.0 * at + 10,
+                role=roles[at % 2],
+            )
             for at, (speaker, text, *_) in enumerate(script)
         ]
         doc = talkturn.make_doc(nlp, talkturn.Conversation(name, turns, f"{name}.txt"))
         _, _, topics, topic_confidences, codes, code_confidences = zip(*script, strict=True)
+        if swap_roles:
+            codes = [codes[at ^ 1] for at in range(len(codes))]
+        texts = [turn.text for turn in turns]
+        set_column(doc, "utterances", map(utterances, texts, codes, code_confidences))
         set_column(doc, "topic", topics)
         set_column(doc, "topic_confidence", topic_confidences)
         set_column(doc, "code", codes)
         set_column(doc, "code_confidence", code_confidences)
         set_probs(doc, "topic", TOPICS, np.full((len(turns), 4), 0.25))
-        by_role = [[1 / 2, 1 / 2, 0, 0, 0], [0, 0, 1 / 3, 1 / 3, 1 / 3]] * (len(turns) // 2)
+        probs = {"clinician": [1 / 2, 1 / 2, 0, 0, 0], "patient": [0, 0, 1 / 3, 1 / 3, 1 / 3]}
+        by_role = [probs[turn.role] for turn in turns]
         set_probs(doc, "code", CODES["clinician"] + CODES["patient"], np.array(by_role))
         drug = {"drug": "Zoloft", "ingredient": "sertraline", "status": "taking"}
         drug |= {"strength": "50 mg", "frequency": "daily", "start": 14, "end": 20}

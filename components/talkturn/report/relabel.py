@@ -1,0 +1,135 @@
+"""Putting a person's review in the place of a Doc's predicted labels."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from spacy.tokens import Doc
+
+from talkturn.report.alignment import align
+from talkturn.report.corrections_file import Review, ReviewedTurn
+from talkturn.topics.visit import find_segments, topic_totals
+from talkturn.transcript import get_column, has_column, set_column
+from talkturn.transcript.columns import probs_labels
+
+Labels = dict[str, Any]
+
+COLUMNS = ("topic", "topic_confidence", "code", "subcode", "code_confidence", "utterances")
+# Codes that say that a turn holds nothing else.
+EMPTY_CODES = ("neutral", "other")
+CODES = {
+    "open_question": ("question", "open"),
+    "closed_question": ("question", "closed"),
+    "simple_reflection": ("reflection", "simple"),
+    "complex_reflection": ("reflection", "complex"),
+    "give_information": ("therapist_input", "information"),
+    "persuade": ("therapist_input", "advice"),
+    "persuade_with_permission": ("therapist_input", "advice"),
+    "seek_collaboration": ("therapist_input", "negotiation"),
+    "emphasize_autonomy": ("therapist_input", "negotiation"),
+    "affirm": ("other", None),
+    "confront": ("other", None),
+}
+
+
+def apply_review(doc: Doc, review: Review) -> None:
+    """What was predicted is kept under `predicted`. Scores are not computed again."""
+    names = (*COLUMNS, "predicted", "text", "role")
+    rows = zip(*(get_column(doc, name) for name in names), strict=True)
+    turns = [dict(zip(names, row, strict=True)) for row in rows]
+    spellings = {label.casefold(): label for label in _known_labels(doc, turns)}
+    places = align(review.texts, [turn["text"] for turn in turns])
+    unmatched = defaultdict(list)
+    for place, reviewed in enumerate(review.turns):
+        if not reviewed.reviewed and not any(each.reviewed for each in reviewed.utterances):
+            continue
+        cause: str | None = "the words have changed"
+        if place in places:
+            cause = _relabel(turns[places[place]], reviewed, spellings)
+        if cause:
+            unmatched[cause].append(str(reviewed.number))
+    for name in (*COLUMNS, "predicted"):
+        if any(turn[name] is not None for turn in turns):
+            set_column(doc, name, [turn[name] for turn in turns])
+    if has_column(doc, "topic"):
+        doc._.segments, doc._.topics = find_segments(get_column(doc, "topic")), topic_totals(doc)
+    for cause, numbers in unmatched.items():
+        which = f"turn{'s' * (len(numbers) > 1)} {', '.join(numbers)} of {review.source.name}"
+        message = f"The review of {which} could not be applied in full: {cause}."
+        doc._.notices = [*(doc._.notices or ()), {"turn": None, "message": message}]
+
+
+def _known_labels(doc: Doc, turns: list[Labels]) -> Iterable[str]:
+    """A spreadsheet capitalises what is typed into it."""
+    yield from CODES
+    for field in ("topic", "code"):
+        yield from probs_labels(doc, field) if has_column(doc, f"{field}_probs") else ()
+        yield from filter(None, (turn[field] for turn in turns))
+
+
+def _relabel(turn: Labels, reviewed: ReviewedTurn, spellings: dict[str, str]) -> str | None:
+    """Why some of the review was left out, if it was."""
+    labels = {k: spellings.get(v.casefold(), v) for k, v in reviewed.reviewed.items()}
+    behaviours = {
+        place: spellings.get(each.reviewed.casefold(), each.reviewed)
+        for place, each in enumerate(reviewed.utterances)
+        if each.reviewed
+    }
+    if "topic" in labels:
+        _set_label(turn, "topic", labels["topic"])
+    if reviewed.turn.role not in (None, turn["role"]):
+        return "the speaker's role has changed" if behaviours or "code" in labels else None
+    utterances = turn["utterances"] = turn["utterances"] and list(map(dict, turn["utterances"]))
+    places = align(
+        [each.text for each in reviewed.utterances],
+        [turn["text"][each["start_char"] : each["end_char"]] for each in utterances or ()],
+    )
+    for place in behaviours.keys() & places.keys():
+        utterance = utterances[places[place]]
+        utterance.setdefault("predicted", utterance.get("behaviour"))
+        _set_behaviour(utterance, behaviours[place])
+    if "code" in labels:
+        _set_code(turn, labels["code"])
+    elif behaviours.keys() & places.keys():
+        _follow_utterances(turn)
+    return (
+        "the turn is now cut into other utterances" if behaviours.keys() - places.keys() else None
+    )
+
+
+def _set_label(turn: Labels, field: str, label: str) -> None:
+    turn["predicted"] = {field: turn[field]} | (turn["predicted"] or {})
+    turn[field], turn[f"{field}_confidence"] = label, 1.0
+
+
+def _set_behaviour(utterance: Labels, behaviour: str) -> None:
+    if utterance.get("behaviour") != behaviour:
+        utterance.update(behaviour=behaviour, kind=None, aim=None)
+    utterance["confidence"] = 1.0
+
+
+def _code_of(utterance: Labels) -> tuple[str | None, str | None]:
+    return CODES.get(utterance.get("behaviour") or "", (utterance.get("behaviour"), None))
+
+
+def _set_code(turn: Labels, code: str) -> None:
+    """Scores count utterances, so those that gave the turn its wrong code take the new one."""
+    old = turn["code"]
+    _set_label(turn, "code", code)
+    if code == old:
+        return
+    coded = [each for each in turn["utterances"] or () if each.get("behaviour")]
+    agreeing = [each for each in coded if _code_of(each)[0] == code]
+    turn["subcode"] = _code_of(agreeing[-1])[1] if agreeing else None
+    if not agreeing or code in EMPTY_CODES:
+        for utterance in coded:
+            if _code_of(utterance)[0] == old and "predicted" not in utterance:
+                _set_behaviour(utterance, code)
+
+
+def _follow_utterances(turn: Labels) -> None:
+    """The turn keeps its code while an utterance agrees with it."""
+    codes = [_code_of(each) for each in turn["utterances"] if each.get("behaviour")]
+    telling = [pair for pair in codes if pair[0] not in EMPTY_CODES] or codes
+    agreeing = [pair for pair in telling if pair[0] == turn["code"]]
+    turn["code"], turn["subcode"] = (agreeing or telling)[-1]
