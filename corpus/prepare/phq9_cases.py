@@ -13,7 +13,6 @@ from corpus import sources
 from corpus.prepare.dialogue_format import written_dialogues
 from corpus.prepare.phq9_variations import with_variations
 from corpus.prepare.phq9_written import written
-from talkturn.features import Featurizer
 from talkturn.phq9.cases import Case
 from talkturn.phq9.items import ITEM_NAMES, OTHER
 from talkturn.phq9.lexicon import KINDS, PhraseLexicon
@@ -63,7 +62,8 @@ def _label(passages: Passages, row: int, item: int, marks: dict[int, str]) -> st
 
 
 def _cases_of(conversations: Iterable[tuple[Conversation, Marks]]) -> Iterator[list[Case]]:
-    nlp, featurizer = talkturn.blank(), Featurizer("featurizer")
+    nlp = talkturn.blank()
+    featurizer = nlp.create_pipe("talkturn_featurizer")
     lexicon = PhraseLexicon.empty().with_entries(our_entries())
     for conversation, marks in conversations:
         doc = make_doc(nlp, conversation)

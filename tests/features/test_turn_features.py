@@ -57,7 +57,9 @@ def test_stop_words_and_question_marks_do(features):
 
 def test_categories_are_counted(features):
     found = features("Doctor: Why?\nPatient: I want to stop, and I wanted to before.")
-    counts = dict(zip(found.lexicon.categories, found.categories.T.tolist(), strict=True))
+    counts = dict(
+        zip(found.words.sources.lexicon.categories, found.categories.T.tolist(), strict=True)
+    )
     assert (counts["i"], counts["desire"], counts["question_mark"]) == ([0, 2], [0, 2], [1, 0])
 
 
@@ -76,3 +78,28 @@ def test_a_file_that_is_no_dictionary_is_named(tmp_path):
     (tmp_path / "notes.dic").write_text("beer\nwine\n")
     with pytest.raises(talkturn.InputError, match=r"notes\.dic: this is not a LIWC"):
         Lexicon.read(tmp_path / "notes.dic")
+
+
+def test_a_word_listed_twice_and_codes_parted_by_spaces(tmp_path):
+    lines = [
+        "%",
+        "01\tone",
+        "2 two",
+        "3\tthree",
+        "%",
+        "beer\t1",
+        "beer\t3",
+        "wine\t1 2",
+        "gin 2  3",
+    ]
+    (tmp_path / "mine.dic").write_text("\n".join([*lines, "kind of 1", "like\t(02 3 1)1/2\t2"]))
+    entries = Lexicon.read(tmp_path / "mine.dic").entries
+    assert entries == {"beer": [0, 2], "wine": [0, 1], "gin": [1, 2], "kind of": [0], "like": [1]}
+
+
+def test_a_span_has_the_features_of_a_turn_with_its_words(features):
+    found = features("Doctor: Why?\nPatient: I see. I want to stop.\nPatient: I want to stop.")
+    span = found.spans([(1, 7, 22)])
+    assert span.texts == ["I want to stop."]
+    assert ngrams_of(span, 0) == ngrams_of(found, 2)
+    assert np.array_equal(span.categories[0], found.categories[2])

@@ -9,8 +9,7 @@ import pytest
 
 import talkturn
 from talkturn.cli.coded_input import load_mi_pipeline
-from talkturn.features.encoder import Encoder
-from talkturn.mi.live import WINDOW, LiveConversation, _RecentEncoder
+from talkturn.mi.live import WINDOW, LiveConversation
 from talkturn.transcript import get_column
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -51,19 +50,6 @@ def test_live_needs_a_role(nlp):
     turn = live.add("Sam", "How was your week?", role="clinician")
     assert (turn.index, turn.code) == (0, "question")
     assert live.add("Jo", "", role="other").change_talk_next is None
-
-
-def test_live_encodes_a_turn_once_and_then_forgets_it():
-    class Counting(Encoder):
-        def encode(self, texts):
-            seen.extend(texts)
-            return np.array([[len(text)] for text in texts])
-
-    seen, encoder = [], _RecentEncoder(Counting("none"))
-    for window in (["a"], ["a", "bb", "a"], ["bb", "ccc", "bb"], ["a"]):
-        encoder.next_window()
-        assert encoder.encode(window).tolist() == [[len(text)] for text in window]
-    assert seen == ["a", "bb", "ccc", "a"]
 
 
 def test_counselling_is_graded_and_a_check_up_is_not(nlp, doc):

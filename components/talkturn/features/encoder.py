@@ -1,87 +1,128 @@
 """A frozen sentence encoder: all-MiniLM-L6-v2 as int8 ONNX."""
 
 import os
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from multiprocessing import parent_process
 from typing import Any
 
 import numpy as np
 
-from talkturn.features.encoder_files import find_encoder_files
-from talkturn.features.encoding_cache import encode_through_cache
+from talkturn.errors import InputError
+from talkturn.features.encoder_files import MINILM, REVISIONS, find_encoder_files
+from talkturn.features.encoding_cache import CACHE_SETTING, EncodingCache
+from talkturn.features.fingerprint import digest
+from talkturn.features.onnx_model import OnnxModel, States
+from talkturn.features.scheduler import Scheduler, thread_count
 
-MAX_PIECES = 256  # The limit that the model was published with.
-# Only short texts ("Okay.") recur, and few enough are kept for memory to stay flat.
-REMEMBERED_LENGTH, REMEMBERED_TEXTS = 24, 5_000
+__all__ = ["MAX_PIECES", "Encoder", "Encoding", "thread_count", "unit_layers"]
+
+MAX_PIECES = 256  # The limit that the model was published with. Longer texts take several windows.
+PINNED = {(MINILM, REVISIONS[MINILM]): "6ea94d8f890e7e0e"}
+TEXTS_AT_ONCE = 256
 
 
-def thread_count() -> int:
-    """TALKTURN_THREADS, or else one in a worker process, or else every core."""
-    if setting := os.environ.get("TALKTURN_THREADS"):
-        return max(1, int(setting))
-    if parent_process() is not None:
-        return 1
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def unit_layers(sums: np.ndarray) -> np.ndarray:
+    """Bring each row's two halves, which are the two layers, to unit length."""
+    layers = sums.reshape(len(sums), 2, sums.shape[1] // 2)
+    lengths = np.sqrt(np.einsum("ijk,ijk->ij", layers, layers))
+    return (layers / np.maximum(lengths, 1e-8)[..., None]).reshape(sums.shape)
+
+
+@dataclass(frozen=True, slots=True)
+class Encoding:
+    """One text. Its sums wait for the encoder."""
+
+    pieces: Any  # The tokenizer's output.
+    windows: list[Callable[[], States]]
+
+    def total(self, *, truncate: bool = False) -> np.ndarray:
+        first, *others = (window().total for window in self.windows[: 1 if truncate else None])
+        return sum(others, first)
+
+    def span_totals(self, starts: Sequence[int], ends: Sequence[int]) -> list[np.ndarray]:
+        """For each range of characters, the sum over the pieces that start in it."""
+        states = np.concatenate([window().pieces for window in self.windows], dtype=np.float32)
+        piece_starts = [start for start, _ in self.pieces.offsets]
+        ranges = np.searchsorted(piece_starts, [starts, ends]).T.tolist()
+        return [states[first:end].sum(axis=0) for first, end in ranges]
 
 
 class Encoder:
-    """`source` is a name on the model hub or a local folder. It is opened on first use."""
+    """`source` is a name on the model hub or a local folder. It is opened on first use.
 
-    def __init__(self, source: str) -> None:
-        self.source = source
-        self._remembered: dict[str, np.ndarray] = {}
+    What it gives for a text depends on that text alone.
+    """
 
-    def __reduce__(self) -> tuple[type, tuple[str]]:
-        return Encoder, (self.source,)  # ONNX sessions do not pickle.
+    def __init__(self, source: str, revision: str | None = None) -> None:
+        self.source, self.revision = source, revision or REVISIONS.get(source)
+        self._schedulers: dict[int, Scheduler] = {}
+
+    def __reduce__(self) -> tuple[type, tuple[str, str | None]]:
+        return Encoder, (self.source, self.revision)  # ONNX sessions do not pickle.
 
     @cached_property
-    def _model(self) -> tuple[Any, Any]:
-        model_file, tokenizer_file = find_encoder_files(self.source)
-        import onnxruntime
+    def _opened(self) -> tuple[OnnxModel, Any, str]:
         from tokenizers import Tokenizer
 
-        tokenizer = Tokenizer.from_file(str(tokenizer_file))
+        paths = find_encoder_files(self.source, self.revision)
+        graph, vocabulary = (path.read_bytes() for path in paths)
+        found = digest(graph, vocabulary)
+        if found != PINNED.get((self.source, self.revision or ""), found):
+            cause = f"these files are damaged, or are not {self.source} at revision {self.revision}"
+            raise InputError(paths[1].parent, cause)
+        try:
+            model, tokenizer = OnnxModel(graph), Tokenizer.from_buffer(vocabulary)
+        except Exception as error:  # Neither library has a base class for its errors.
+            raise InputError(paths[1].parent, "the encoder's files cannot be read") from error
         tokenizer.no_padding()
-        tokenizer.enable_truncation(MAX_PIECES)
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        session = onnxruntime.InferenceSession(model_file, options, ["CPUExecutionProvider"])
-        return tokenizer, session
+        tokenizer.no_truncation()
+        return model, tokenizer, found
 
     @property
     def width(self) -> int:
-        return self._model[1].get_outputs()[0].shape[-1]
+        """Of one layer."""
+        return self._opened[0].width
 
-    def encode(self, texts: Sequence[str]) -> np.ndarray:
-        """A unit vector for each text, which depends on that text alone."""
-        if len(self._remembered) > REMEMBERED_TEXTS:
-            self._remembered = {}
-        # The model is uncased and splits on white space, so this changes no vector.
-        keys = [" ".join(text.lower().split()) for text in texts]
-        found = {key: self._remembered[key] for key in keys if key in self._remembered}
-        missing = [key for key in dict.fromkeys(keys) if key not in found]
-        vectors = encode_through_cache(self.source, missing, self._encode_each)
-        for key, vector in zip(missing, vectors, strict=True):
-            found[key] = vector
-            if len(key) <= REMEMBERED_LENGTH:
-                self._remembered[key] = vector
-        return np.array([found[key] for key in keys], np.float32).reshape(len(keys), self.width)
+    @property
+    def digest(self) -> str:
+        return self._opened[2]
 
-    def _encode_each(self, texts: list[str]) -> list[np.ndarray]:
-        # Int8 quantisation scales over a whole batch, so a text would change with its neighbours.
-        # One text a thread is exact, needs no padding, and is as fast as sorted batches.
-        tokenizer, session = self._model
+    @property
+    def _scheduler(self) -> Scheduler:
+        """Threads and database connections do not survive a fork, so each process has its own."""
+        if (process := os.getpid()) not in self._schedulers:
+            model, path = self._opened[0], os.environ.get(CACHE_SETTING)
+            run = EncodingCache(path, model, self.digest) if path else model
+            self._schedulers[process] = Scheduler(run)
+        return self._schedulers[process]
 
-        def encode_one(text: str) -> np.ndarray:
-            ids = np.array([tokenizer.encode(text).ids], dtype=np.int64)
-            inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
-            pooled = session.run(None, inputs)[0][0].sum(axis=0)
-            return pooled / np.linalg.norm(pooled)
+    def submit(self, texts: Sequence[str]) -> list[Encoding]:
+        """Start on the texts. With several threads, they are encoded while the caller goes on."""
+        tokenizer, scheduler, size = self._opened[1], self._scheduler, MAX_PIECES - 2
+        encodings = []
+        for text in texts:
+            lowered = text.lower()
+            aligned = lowered if len(lowered) == len(text) else text
+            pieces = tokenizer.encode(aligned, add_special_tokens=False)
+            ids = pieces.ids
+            windows = [
+                np.array([self._marks[0], *ids[start : start + size], self._marks[1]], np.int64)
+                for start in range(0, max(len(ids), 1), size)
+            ]
+            encodings.append(Encoding(pieces, list(map(scheduler.submit, windows))))
+        return encodings
 
-        if (threads := min(thread_count(), len(texts))) <= 1:
-            return [encode_one(text) for text in texts]
-        with ThreadPoolExecutor(threads) as pool:
-            return list(pool.map(encode_one, texts))
+    @cached_property
+    def _marks(self) -> list[int]:
+        """The pieces that open and close a window."""
+        return self._opened[1].encode("").ids
+
+    def encode(self, texts: Sequence[str], *, truncate: bool = False) -> np.ndarray:
+        """The last layer's unit vector for each text, or with `truncate` for its first window."""
+        vectors = np.zeros((len(texts), self.width), np.float32)
+        for start in range(0, len(texts), TEXTS_AT_ONCE):
+            part = slice(start, start + TEXTS_AT_ONCE)
+            totals = [encoding.total(truncate=truncate) for encoding in self.submit(texts[part])]
+            vectors[part] = unit_layers(np.array(totals))[:, self.width :]
+        return vectors

@@ -4,28 +4,40 @@ It is off by default, since an encoding says much about its text.
 """
 
 import hashlib
-import os
 import sqlite3
 from collections.abc import Callable
-from contextlib import closing
+from pathlib import Path
+from threading import Lock
 
 import numpy as np
 
+from talkturn.features.onnx_model import States
 
-def encode_through_cache(
-    model: str, texts: list[str], encode: Callable[[list[str]], list[np.ndarray]]
-) -> list[np.ndarray]:
-    path = os.environ.get("TALKTURN_ENCODING_CACHE")
-    if not path:
-        return encode(texts)
-    keys = [hashlib.sha256(f"{model}\n{text}".encode()).digest() for text in texts]
-    with closing(sqlite3.connect(path, timeout=600)) as cache, cache:
-        cache.execute("CREATE TABLE IF NOT EXISTS encodings (key BLOB PRIMARY KEY, vector BLOB)")
-        query = "SELECT vector FROM encodings WHERE key = ?"
-        found = {key: row[0] for key in keys if (row := cache.execute(query, [key]).fetchone())}
-        missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in found}
-        vectors = [vector.tobytes() for vector in encode(list(missing.values()))]
-        made = dict(zip(missing, vectors, strict=True))
-        cache.executemany("INSERT OR IGNORE INTO encodings VALUES (?, ?)", made.items())
-    found |= made
-    return [np.frombuffer(found[key], dtype=np.float32) for key in keys]
+CACHE_SETTING = "TALKTURN_ENCODING_CACHE"
+
+
+class EncodingCache:
+    """Gives what `run` would. It keeps each piece's state, so it serves any cut into spans."""
+
+    def __init__(self, path: str, run: Callable[[np.ndarray], States], model_digest: str) -> None:
+        self._run, self._prefix, self._lock = run, model_digest.encode(), Lock()
+        Path(path).touch(mode=0o600)
+        self._store = sqlite3.connect(path, 600, isolation_level=None, check_same_thread=False)
+        self._store.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;"
+            "CREATE TABLE IF NOT EXISTS states (key BLOB PRIMARY KEY, pieces BLOB, total BLOB)"
+        )
+
+    def __call__(self, ids: np.ndarray) -> States:
+        key = hashlib.sha256(self._prefix + ids.tobytes()).digest()
+        with self._lock:
+            query = "SELECT pieces, total FROM states WHERE key = ?"
+            found = self._store.execute(query, [key]).fetchall()
+        if found:
+            total = np.frombuffer(found[0][1], np.float32)
+            return States(np.frombuffer(found[0][0], np.float16).reshape(-1, len(total)), total)
+        states = self._run(ids)
+        with self._lock:
+            row = [key, states.pieces.tobytes(), states.total.tobytes()]
+            self._store.execute("INSERT OR IGNORE INTO states VALUES (?, ?, ?)", row)
+        return states

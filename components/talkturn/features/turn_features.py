@@ -1,118 +1,157 @@
-"""The features of one conversation's turns. Each is computed when it is first asked for."""
+"""The features of one conversation's turns, and of any spans in them.
 
-from collections.abc import Hashable, Sequence
+Each is computed when it is first asked for. A row depends on its own turn alone, but for the
+speakers' names that `ngrams` masks.
+"""
+
+from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
-from itertools import repeat
+from itertools import groupby
+from typing import Any
 
 import numpy as np
-from spacy.lang.en.stop_words import STOP_WORDS
-from spacy.strings import hash_string
 from spacy.tokens import Doc
 
-from talkturn.features.categories import Lexicon
-from talkturn.features.encoder import Encoder
-from talkturn.features.ngrams import KeyRows, hash_ngrams, token_ranges
+from talkturn.features.encoder import Encoding, unit_layers
+from talkturn.features.fingerprint import check_fingerprint
+from talkturn.features.ngrams import KeyRows, hash_ngrams
+from talkturn.features.sources import FeatureSources
+from talkturn.features.words import Words, unit_length
 from talkturn.transcript import get_column
-from talkturn.transcript.roles import personal_names
 
-NUMBER, NAME = np.uint64(hash_string("-NUMBER-")), np.uint64(hash_string("-NAME-"))
-# Word processors curl the apostrophe in these tokens.
-CURLY = {
-    hash_string(ending.replace("'", "’")): hash_string(ending)
-    for ending in ("n't", "'s", "'m", "'re", "'ve", "'ll", "'d")
-}
+__all__ = ["Features", "SpanFeatures", "TurnFeatures", "unit_length"]
+
+Span = tuple[int, int, int]
 
 
-def unit_length(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-8)
+def utterance_spans(doc: Doc) -> list[Span]:
+    """The turn, start and end of each utterance. A turn that nothing has cut is one utterance."""
+    spans = []
+    turns = zip(get_column(doc, "text"), get_column(doc, "utterances"), strict=True)
+    for turn, (text, utterances) in enumerate(turns):
+        if utterances is not None:
+            spans += [(turn, each["start_char"], each["end_char"]) for each in utterances]
+        elif text.strip():
+            spans.append((turn, 0, len(text)))
+    return spans
 
 
-class TurnFeatures:
-    """Arrays with a row for each turn. It keeps no reference to the Doc.
+class Features:
+    """Arrays with a row for each stretch of text."""
 
-    A row depends on its own turn alone, but for the speakers' names that `ngrams` masks.
-    """
-
-    def __init__(self, doc: Doc, lexicon: Lexicon, encoder: Encoder | None) -> None:
-        self.vocab, self.lexicon, self.encoder = doc.vocab, lexicon, encoder
-        # What components make of these features, and can share.
-        self.derived: dict[Hashable, np.ndarray] = {}
-        self.texts: list[str] = get_column(doc, "text")
-        self._speakers = set(get_column(doc, "speaker")) - {None}
-        tokens = doc.to_array(["LOWER", "IS_SPACE", "LIKE_NUM"]).reshape(-1, 3)
-        self._is_word, self._is_number = tokens[:, 1] == 0, tokens[:, 2] == 1
-        # Look-ups are made once for each distinct word, or type.
-        types, self.token_types = np.unique(tokens[:, 0], return_inverse=True)
-        self._type_keys = keys = types.tolist()
-        self.types = np.fromiter(map(CURLY.get, keys, keys), np.uint64, len(keys))
-        self.tokens = self.tokens_in(get_column(doc, "first_token"), get_column(doc, "end_token"))
+    words: Words
+    tokens: KeyRows
 
     def __len__(self) -> int:
-        return len(self.texts)
-
-    def tokens_in(self, firsts: Sequence[int], ends: Sequence[int]) -> KeyRows:
-        """The tokens, less white space, of any ranges of the Doc, such as sentences."""
-        tokens = token_ranges(firsts, ends)
-        return tokens.where(self._is_word[tokens.keys])
-
-    def words_of(self, tokens: KeyRows, *, mask_names: bool = True) -> KeyRows:
-        """spaCy's hashes of the lower-case words, with numbers and speakers' names masked."""
-        words = self.types[self.token_types[tokens.keys]]
-        words[self._is_number[tokens.keys]] = NUMBER
-        if mask_names and self._names:
-            words[np.isin(words, np.array(self._names, dtype=np.uint64))] = NAME
-        return KeyRows(words, tokens.rows, tokens.count)
-
-    def vectors_of(self, tokens: KeyRows) -> np.ndarray:
-        """The sum of the words' static vectors, at unit length."""
-        return unit_length(tokens.sum(self.type_vectors.take(self.token_types[tokens.keys], 0)))
-
-    def categories_of(self, tokens: KeyRows) -> np.ndarray:
-        """How many words fall in each of the lexicon's categories."""
-        return tokens.sum(self._type_categories.take(self.token_types[tokens.keys], 0))
-
-    @cached_property
-    def _names(self) -> list[int]:
-        names = {name for speaker in self._speakers for name in personal_names(speaker)}
-        return [hash_string(name) for name in names - STOP_WORDS]
-
-    @cached_property
-    def type_texts(self) -> list[str]:
-        strings = self.vocab.strings
-        return [strings[key].replace("’", "'") for key in self._type_keys]
-
-    @cached_property
-    def type_vectors(self) -> np.ndarray:
-        table = self.vocab.vectors
-        found = np.zeros((len(self.types), table.shape[1]), dtype=np.float32)
-        rows = np.fromiter(map(table.key2row.get, self.types.tolist(), repeat(-1)), int)
-        found[rows >= 0] = table.data.take(rows[rows >= 0], 0)
-        return found
-
-    @cached_property
-    def _type_categories(self) -> np.ndarray:
-        return self.lexicon.membership(self.type_texts).astype(np.float32)
+        return self.tokens.count
 
     @cached_property
     def ngrams(self) -> KeyRows:
-        return hash_ngrams(self.words_of(self.tokens))
+        return hash_ngrams(self.words.words_of(self.tokens))
 
     @property
     def unmasked_ngrams(self) -> KeyRows:
         """`ngrams` with the speakers' names left in."""
-        if not self._names:
+        if not self.words.names:
             return self.ngrams
-        return hash_ngrams(self.words_of(self.tokens, mask_names=False))
+        return hash_ngrams(self.words.words_of(self.tokens, mask_names=False))
 
     @cached_property
     def categories(self) -> np.ndarray:
-        return self.categories_of(self.tokens)
+        return self.words.categories_of(self.tokens)
 
     @cached_property
     def vectors(self) -> np.ndarray:
-        return self.vectors_of(self.tokens)
+        return self.words.vectors_of(self.tokens)
 
     @cached_property
+    def encoded(self) -> np.ndarray:
+        """A unit vector from the encoder's middle layer, then one from its last, side by side.
+
+        With no encoder it has no columns.
+        """
+        encoder = self.words.sources.encoder
+        if encoder is None or not len(self):
+            return np.zeros((len(self), 2 * encoder.width if encoder else 0), np.float32)
+        return self._encode()
+
+    @property
     def embeddings(self) -> np.ndarray:
-        """The best unit vectors at hand: the encoder's if there is one, or else `vectors`."""
-        return self.encoder.encode(self.texts) if self.encoder else self.vectors
+        """The best unit vectors at hand: the last layer's if there is one, or else `vectors`."""
+        width = self.encoded.shape[1] // 2
+        return self.encoded[:, width:] if width else self.vectors
+
+    def _encode(self) -> np.ndarray:
+        raise NotImplementedError
+
+
+class SpanFeatures(Features):
+    """Row i is the characters from `starts[i]` to `ends[i]` of the text of the turn `turns[i]`."""
+
+    def __init__(self, parent: "TurnFeatures", spans: Sequence[Span]) -> None:
+        self.words, self._texts, self._spans = parent.words, parent.texts, spans
+        self.turns, self.starts, self.ends = np.array(spans, dtype=np.int64).reshape(-1, 3).T
+        places = parent.offsets[self.turns] + [self.starts, self.ends]
+        self.tokens = self.words.tokens_in(*np.searchsorted(self.words.token_starts, places))
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [self._texts[turn][start:end] for turn, start, end in self._spans]
+
+    def _encode(self) -> np.ndarray:
+        """The encoder remembers the latest turns, so it does not run again."""
+        assert self.words.sources.encoder is not None
+        turns = list(dict.fromkeys(self.turns.tolist()))
+        encodings = self.words.sources.encoder.submit([self._texts[turn] for turn in turns])
+        return self.pool(dict(zip(turns, encodings, strict=True)))
+
+    def pool(self, encodings: Mapping[int, Encoding] | Sequence[Encoding]) -> np.ndarray:
+        totals = []
+        for turn, spans in groupby(self._spans, lambda span: span[0]):
+            _, starts, ends = zip(*spans, strict=True)
+            totals += encodings[turn].span_totals(starts, ends)
+        return unit_layers(np.array(totals))
+
+
+class TurnFeatures(Features):
+    """It keeps no reference to the Doc."""
+
+    def __init__(self, doc: Doc, sources: FeatureSources) -> None:
+        self.words, self.encoder = Words(doc, sources), sources.encoder
+        # What components make of these features, and can share.
+        self.derived: dict[Hashable, Any] = {}
+        self.texts: list[str] = get_column(doc, "text")
+        self.offsets = np.array(get_column(doc, "offset"), dtype=np.int64)
+        firsts, ends = get_column(doc, "first_token"), get_column(doc, "end_token")
+        self.tokens = self.words.tokens_in(firsts, ends)
+        self.utterance_spans = utterance_spans(doc)
+        self._encodings: list[Encoding] | None = None
+
+    def __getattr__(self, name: str) -> Any:
+        """The look-ups of `words`, such as `type_texts`."""
+        return getattr(self.words, name)
+
+    def spans(self, spans: Sequence[Span]) -> SpanFeatures:
+        """Of any (turn, start, end), which count characters within the turn's text."""
+        return SpanFeatures(self, spans)
+
+    @cached_property
+    def utterances(self) -> SpanFeatures:
+        """A row for each of the dialogue component's utterances, or without it for each turn."""
+        return SpanFeatures(self, self.utterance_spans)
+
+    def check(self, fingerprint: Mapping[str, str], name: str) -> None:
+        """Raise an error unless these are the features that the component `name` was fitted to."""
+        check_fingerprint(fingerprint, self.words.sources.digest, name)
+
+    def start_encoding(self) -> None:
+        if self.encoder and self._encodings is None and "encoded" not in vars(self):
+            self._encodings = self.encoder.submit(self.texts)
+
+    def _encode(self) -> np.ndarray:
+        """Utterances are pooled now too, so that the pieces' states need not be kept."""
+        self.start_encoding()
+        encodings, self._encodings = self._encodings or [], None
+        if self.utterance_spans and "encoded" not in vars(self.utterances):
+            self.utterances.encoded = self.utterances.pool(encodings)
+        return unit_layers(np.array([encoding.total() for encoding in encodings]))

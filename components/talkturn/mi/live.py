@@ -1,17 +1,13 @@
 """Codes and the forecast while a conversation goes on."""
 
 from collections import deque
-from collections.abc import Sequence
-from copy import copy
 from dataclasses import dataclass
 from typing import cast
 
-import numpy as np
 from spacy.language import Language
 
 from talkturn.errors import TalkturnError
 from talkturn.features import find_featurizer
-from talkturn.features.encoder import Encoder
 from talkturn.mi.forecast.component import Outcome
 from talkturn.mi.forecast.history import History
 from talkturn.transcript import ROLES, Conversation, Turn, get_column, make_doc, role_of
@@ -30,27 +26,6 @@ class LiveTurn:
     change_talk_next: float | None
 
 
-class _RecentEncoder(Encoder):
-    """Encodes only the texts that were not in the last window."""
-
-    def __init__(self, encoder: Encoder) -> None:
-        super().__init__(encoder.source)
-        self._encoder = encoder
-        self._last: dict[str, np.ndarray] = {}
-        self._current: dict[str, np.ndarray] = {}
-
-    def next_window(self) -> None:
-        self._last, self._current = self._current, {}
-
-    def encode(self, texts: Sequence[str]) -> np.ndarray:
-        known = self._last | self._current
-        missing = [text for text in texts if text not in known]
-        encoded = self._encoder.encode(missing)
-        known.update(zip(missing, encoded, strict=True))
-        self._current.update({text: known[text] for text in texts})
-        return np.array([known[text] for text in texts]) if texts else encoded
-
-
 class LiveConversation:
     """Takes one turn at a time. Forecasts equal those of `nlp` on the whole transcript."""
 
@@ -59,9 +34,7 @@ class LiveConversation:
             raise TalkturnError(f"The pipeline lacks {' and '.join(sorted(missing))}.")
         self._nlp, self._coder = nlp, nlp.get_pipe("talkturn_mi_coder")
         self._outcome = cast(Outcome, nlp.get_pipe("talkturn_outcome"))
-        self._featurizer = copy(find_featurizer(nlp))
-        if self._featurizer.encoder:
-            self._featurizer.encoder = _RecentEncoder(self._featurizer.encoder)
+        self._featurizer = find_featurizer(nlp)
         self.reset()
         self.add("Clinician", "Hello.")  # Loads what is lazy, so that the first turn is quick too.
         self.reset()
@@ -77,8 +50,6 @@ class LiveConversation:
         if role is None:
             raise TalkturnError(f"This speaker needs a role, one of: {', '.join(ROLES)}.")
         self._window.append(Turn(speaker, text.strip(), role=role))
-        if isinstance(self._featurizer.encoder, _RecentEncoder):
-            self._featurizer.encoder.next_window()
         # The coder takes a last turn for a goodbye, so the earlier turns follow it again, mirrored.
         turns, now = list(self._window), len(self._window) - 1
         doc = make_doc(self._nlp, Conversation("live", turns + turns[-2::-1]))
