@@ -15,31 +15,38 @@ from benchmarks.inputs import save_table, whole_conversations
 from talkturn import Conversation
 
 EXAMPLE = Path(__file__).parent.parent / "examples" / "checkup.txt"
+RATE = "words a second"
 THREAD_SETTINGS = ("TALKTURN_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 
 class Row(NamedTuple):
-    """`ratio` should be at `least`, or at `most`, its target, if it has one."""
+    """A figure of ours and, where there is one, the figure that it stands beside."""
 
     measure: str
-    ours: str
-    beside: str
-    ratio: float
-    least: float | None = None
-    most: float | None = None
+    ours: float
+    unit: str
+    beside: str = ""
+    theirs: float | None = None
+
+    @property
+    def ratio(self) -> float | None:
+        """How many times as fast, or as small, ours is."""
+        if self.theirs is None:
+            return None
+        return self.ours / self.theirs if self.unit == RATE else self.theirs / self.ours
 
     def cells(self) -> list[str]:
-        if self.least:
-            verdict = f"≥ {self.least:g}: {'met' if self.ratio >= self.least else 'missed'}"
-        elif self.most:
-            verdict = f"≤ {self.most:g}: {'met' if self.ratio <= self.most else 'missed'}"
-        else:
-            verdict = ""
-        return [self.measure, self.ours, self.beside, f"{self.ratio:.2f}", verdict]
+        ours, theirs, ratio = map(_written, (self.ours, self.theirs, self.ratio))
+        return [self.measure, self.unit, ours, self.beside, theirs, ratio]
+
+
+def _written(figure: float | None) -> str:
+    return "" if figure is None else f"{figure:,.{0 if figure >= 100 else 2}f}"
 
 
 class Run(NamedTuple):
     seconds: float
+    cpu_seconds: float
     output: bytes
 
 
@@ -52,6 +59,7 @@ class Bench:
     clock: str
     base_python: str
     archive_size: int
+    medspacy_python: str | None = None
 
     @cached_property
     def conversations(self) -> list[Conversation]:
@@ -68,20 +76,25 @@ class Bench:
         if status:
             raise SystemExit(f"This failed: {' '.join(map(str, command))}")
         wall, cpu = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
-        return Run(cpu if self.clock == "cpu" else wall, output)
+        return Run(cpu if self.clock == "cpu" else wall, cpu, output)
 
-    def analyze_command(self, pipeline: str, path: Path, *options: str) -> list[str]:
+    def analyze_command(self, pipeline: str, path: Path, *options: Any) -> list[Any]:
         command = [self.base_python, "-m", "talkturn", "analyze", str(path)]
         return [*command, "--pipeline", pipeline, *options]
 
-    def analyze(self, pipeline: str, path: Path, *options: str) -> Run:
+    def analyze(self, pipeline: str, path: Path, *options: Any) -> Run:
         return self.run(*self.analyze_command(pipeline, path, *options))
+
+    def talkturn(self, *arguments: Any) -> Run:
+        return self.run(self.base_python, "-m", "talkturn", *arguments)
 
     def system(self, name: str, *tables: Path) -> tuple[list[float], float]:
         """The seconds that one of benchmarks.systems takes on each table, and in all."""
-        python = (
-            sys.executable if name.startswith(("sentence", "sm on Spark")) else self.base_python
-        )
+        if name == "medspaCy":
+            python = self.medspacy_python
+        else:
+            needs_extras = name in ("sentence-transformers", "sm on Spark")
+            python = sys.executable if needs_extras else self.base_python
         run = self.run(python, "-m", "benchmarks.systems", name, *tables)
         return [json.loads(line)[self.clock] for line in run.output.splitlines()], run.seconds
 

@@ -21,7 +21,7 @@ def whole_conversations(assets: Path) -> list[Conversation]:
 
 def excerpts(assets: Path) -> list[Conversation]:
     """Conversations of about ten turns, where the cost of each Doc shows most."""
-    return [record.conversation for record in mts_dialog(assets) if record.split == "test"]
+    return [record.conversation for record in mts_dialog(assets)]
 
 
 def one_long_conversation(conversations: list[Conversation], turns: int) -> Conversation:

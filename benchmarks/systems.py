@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import groupby
 from operator import itemgetter
+from pathlib import Path
 from typing import Any
 
 import psutil
@@ -22,15 +23,12 @@ Talk = list[tuple[str, str]]
 System = Callable[[list[Talk]], Iterable[Any]]
 
 WARM_UP = [("Doctor", "Are you taking lisinipril 10 mg daily?"), ("Patient", "No, I feel tired.")]
-CORE = ("talkturn_featurizer", "talkturn_topic_tagger", "talkturn_smoother", "talkturn_mi_coder")
 
 
-def ours(pipeline: str, *, only: tuple[str, ...] = ()) -> System:
+def ours(pipeline: str) -> System:
     import talkturn
 
     nlp = talkturn.load(pipeline)
-    if only:
-        nlp.select_pipes(enable=only)
 
     def run(talks: list[Talk]) -> Iterable[Any]:
         turns = ([talkturn.Turn(*turn) for turn in talk] for talk in talks)
@@ -78,60 +76,36 @@ def textcat() -> System:
     return lambda talks: nlp.pipe(_texts(talks))
 
 
-def sentence_transformers(*, tuned: bool) -> System:
-    """As it comes, it gets a conversation at a time, as talkturn does.
-
-    Tuned, it gets every turn at once, so that its batches need next to no padding.
-    """
+def sentence_transformers() -> System:
+    """It only encodes. It gets every turn at once, so that its batches need next to no padding."""
     from sentence_transformers import SentenceTransformer
 
     model = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu")
-    if tuned:
-        return lambda talks: model.encode(_texts(talks), batch_size=16)
-    return lambda talks: (model.encode(_texts([talk])) for talk in talks)
+    return lambda talks: model.encode(_texts(talks), batch_size=16)
 
 
-def bare_onnx() -> System:
-    """talkturn's int8 model with nothing else, on every turn at once, in batches of like length."""
-    import numpy as np
-    import onnxruntime
-    from tokenizers import Tokenizer
+def medspacy() -> System:
+    """Its default sentences, target matcher and ConText, given talkturn's wording of symptoms."""
+    import medspacy
+    from loguru import logger
+    from medspacy.target_matcher import TargetRule
 
-    from talkturn.features.encoder import MAX_PIECES, thread_count
-    from talkturn.features.encoder_files import MINILM, find_encoder_files
-
-    model, vocabulary = find_encoder_files(MINILM)
-    tokenizer = Tokenizer.from_file(str(vocabulary))
-    tokenizer.enable_truncation(MAX_PIECES)
-    tokenizer.enable_padding()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = thread_count()
-    session = onnxruntime.InferenceSession(model, options)
-
-    def run(talks: list[Talk]) -> Iterable[Any]:
-        texts = sorted(_texts(talks), key=len)
-        for first in range(0, len(texts), 8):
-            batch = tokenizer.encode_batch(texts[first : first + 8])
-            ids = np.array([each.ids for each in batch])
-            mask = np.array([each.attention_mask for each in batch])
-            inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids}
-            yield (session.run(None, inputs)[0] * mask[:, :, None]).sum(axis=1)
-
-    return run
+    logger.remove()  # Its sentence splitter would log every token.
+    nlp = medspacy.load()
+    phrases = json.loads(Path(os.environ["BENCHMARK_SYMPTOMS"]).read_text("utf-8"))
+    nlp.get_pipe("medspacy_target_matcher").add([TargetRule(each, "SYMPTOM") for each in phrases])
+    return lambda talks: nlp.pipe(_texts(talks))
 
 
 SYSTEMS: dict[str, Callable[[], System]] = {
     "sm": partial(ours, "sm"),
     "md": partial(ours, "md"),
-    "sm, topics and codes": partial(ours, "sm", only=CORE),
-    "md, topics and codes": partial(ours, "md", only=CORE),
     "sm, n_process=1": partial(typed_text, processes=1),
     "sm, n_process=2": partial(typed_text, processes=2),
     "sm on Spark": on_spark,
     "textcat": textcat,
-    "sentence-transformers": partial(sentence_transformers, tuned=False),
-    "sentence-transformers, tuned": partial(sentence_transformers, tuned=True),
-    "bare int8 ONNX": bare_onnx,
+    "sentence-transformers": sentence_transformers,
+    "medspaCy": medspacy,
 }
 
 
