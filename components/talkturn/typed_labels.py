@@ -1,7 +1,7 @@
 """Labels as people type them into a table: in several spellings, or in the wrong column."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 LONGEST_LABEL = 6  # In words. A longer one is taken for a label only if it is used again.
 FREE_TEXT_SHARE = 0.25
@@ -29,3 +29,8 @@ def is_free_text(labels: Iterable[str | None]) -> bool:
     """Whether a column holds speech or notes, which must not be printed or saved as labels."""
     filled = list(filter(None, labels))
     return len(stray_sentences(filled)) > FREE_TEXT_SHARE * len(filled)
+
+
+def listed(names: Sequence[str], most: int = 20) -> str:
+    more = f", and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more

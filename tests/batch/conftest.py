@@ -35,9 +35,9 @@ def analysed(monkeypatch):
     """The ids that went through the pipeline in this process."""
     ids, real = [], Analyzer.__call__
 
-    def call(self, conversation):
-        ids.append(conversation.id)
-        return real(self, conversation)
+    def call(self, batch, *others):
+        ids.extend(conversation.id for conversation in batch)
+        return real(self, batch, *others)
 
     monkeypatch.setattr(Analyzer, "__call__", call)
     return ids

@@ -42,9 +42,13 @@ def test_a_killed_parallel_run_ends_as_one_process_does(tmp_path, contents, anal
     assert contents(out) == contents(tmp_path / "clean")
 
 
-def slow_first(number):
-    time.sleep(0.2 * (number == 0))
-    return number, os.environ["TALKTURN_THREADS"]
+def slow_first(numbers):
+    time.sleep(0.2 * (0 in numbers))
+    return [(number, os.environ["TALKTURN_THREADS"]) for number in numbers]
+
+
+def die(numbers):
+    os._exit(1)
 
 
 def test_workers_keep_order_share_the_threads_and_read_little_ahead(monkeypatch):
@@ -58,13 +62,13 @@ def test_workers_keep_order_share_the_threads_and_read_little_ahead(monkeypatch)
 
 def test_a_dead_worker_is_reported():
     with pytest.raises(TalkturnError, match="worker"):
-        list(workers.map_in_order(os._exit, [1], jobs=2, weight=int))
+        list(workers.map_in_order(die, [1], jobs=2, weight=int))
 
 
-def test_forgetting_words_changes_no_result(monkeypatch):
+def test_batching_and_forgetting_words_change_no_result(monkeypatch):
     conversations = list(read([EXAMPLES / "checkup.txt", EXAMPLES / "counselling.txt"])) * 2
-    expected = list(map(analyzer.Analyzer("sm"), conversations))
+    expected = analyzer.Analyzer("sm")(conversations)
     monkeypatch.setattr(analyzer, "KEPT_WORDS", -1)
     forgetful = analyzer.Analyzer("sm")
-    assert list(map(forgetful, conversations)) == expected
+    assert [forgetful([each])[0] for each in conversations] == expected
     assert "Lindqvist" not in forgetful.nlp.vocab.strings

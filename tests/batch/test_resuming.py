@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from talkturn.batch.drafts import Drafts
-from talkturn.batch.folder import ResultFolder, open_folder
+from talkturn.batch.folder import open_folder
 
 
 def fail_on(monkeypatch, owner, method, call):
@@ -21,7 +21,7 @@ def fail_on(monkeypatch, owner, method, call):
 
 @pytest.mark.parametrize(
     ("owner", "method", "call", "left"),
-    [(Drafts, "add", 3, ["v3", "v4"]), (Drafts, "finish", 1, []), (shutil, "move", 2, [])],
+    [(Drafts, "add", 3, ["v3", "v4"]), (Drafts, "finish", 1, []), (shutil, "move", 7, [])],
 )
 def test_a_full_disk(
     analyze, analysed, visits, tmp_path, contents, monkeypatch, capsys, owner, method, call, left
@@ -51,9 +51,9 @@ def test_earlier_results_stand_until_the_new_ones_are_whole(
     fail_on(monkeypatch, Drafts, "finish", 1)
     assert analyze(visits, "--out", out) == 1
     assert contents(out) == before
-    fail_on(monkeypatch, ResultFolder, "_keep_apart", 2)
+    fail_on(monkeypatch, shutil, "move", 30)
     assert analyze(visits, "--out", out) == 1
-    assert not (out / "results.jsonl").exists()
+    assert contents(out) == before
     assert analyze(visits, "--out", out) == 0
     assert analysed == ["v0", "v1", "v2", "v3", "v4", "v0"]
     assert contents(out).keys() == before.keys()

@@ -1,4 +1,5 @@
 import csv
+import errno
 import json
 import shutil
 
@@ -6,7 +7,9 @@ import pytest
 
 from talkturn import InputError
 from talkturn.cli import intents, main
+from talkturn.intents.component import IntentClusterer
 from talkturn.intents.tables import read_messages
+from talkturn.report.output_folder import output_folder
 
 
 @pytest.fixture
@@ -100,6 +103,29 @@ def test_nothing_is_overwritten_unasked_and_never_the_input(run, export, tmp_pat
     assert (tmp_path / "clusters.csv").read_text() == "my names"
     assert run(export, "--out", tmp_path, "--overwrite")[0] == 0
     assert rows(tmp_path / "clusters.csv")
+    assert (tmp_path / "clusters.edited-1.csv").read_text() == "my names"
+
+
+def test_a_full_disk_leaves_the_working_router(run, export, tmp_path, monkeypatch):
+    def contents():
+        return {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+
+    def fill(self, path, **options):
+        path.mkdir()
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    assert run(export, "--out", tmp_path, "--clusters", 4)[0] == 0
+    before = contents()
+    assert {path.stat().st_mode & 0o077 for path in before} == {0}
+    monkeypatch.setattr(IntentClusterer, "to_disk", fill)
+    status, _, error = run(export, "--out", tmp_path, "--overwrite")
+    assert (status, "Make room" in error) == (1, True)
+    assert contents() == before
+
+
+def test_two_runs_do_not_share_a_folder(run, export, tmp_path):
+    with output_folder(tmp_path):
+        assert "another run" in run(export, "--out", tmp_path)[2]
 
 
 def test_the_papers_method_prints_majority_scores(run, export):

@@ -1,6 +1,6 @@
-"""From a conversation to its line of JSON, in memory that does not grow."""
+"""From conversations to their records, in memory that does not grow."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from typing import Any
 
@@ -8,7 +8,7 @@ from spacy.language import Language
 
 from talkturn.errors import InputError, TalkturnError
 from talkturn.loading import load
-from talkturn.report.records import to_json, to_record
+from talkturn.report.records import Record, to_record
 from talkturn.transcript import Conversation, Turn, make_doc
 
 # In a memory zone the tokenizer caches nothing and words are made anew each time, which is slow.
@@ -35,20 +35,24 @@ class Analyzer:
             self._vocab_limit = len(self._nlp.vocab) + KEPT_WORDS
         return self._nlp
 
-    def __call__(self, conversation: Conversation) -> str | InputError:
+    def __call__(self, batch: Sequence[Conversation]) -> Sequence[Record | InputError]:
         """A conversation's own fault is returned. A fault of the pipeline is raised."""
+        if not batch:
+            return []
         nlp = self.nlp
         try:
-            return self._analyze(nlp, conversation)
+            return self._analyze(nlp, batch)
         except Exception as error:
-            self._analyze(nlp, PROBE)
+            if len(batch) > 1:
+                return [result for conversation in batch for result in self([conversation])]
+            self._analyze(nlp, [PROBE])
             # Only talkturn's own messages are sure not to quote what was said.
             cause = str(error) if isinstance(error, TalkturnError) else type(error).__name__
-            return InputError(
-                conversation.source or conversation.id,
-                f"the conversation '{conversation.id}' could not be analysed ({cause})",
-            )
+            name = batch[0].id
+            failure = f"the conversation '{name}' could not be analysed ({cause})"
+            return [InputError(batch[0].source or name, failure)]
 
-    def _analyze(self, nlp: Language, conversation: Conversation) -> str:
+    def _analyze(self, nlp: Language, batch: Sequence[Conversation]) -> list[Record]:
         with nlp.memory_zone() if len(nlp.vocab) > self._vocab_limit else nullcontext():
-            return to_json(to_record(nlp(make_doc(nlp, conversation))))
+            docs = [make_doc(nlp, conversation) for conversation in batch]
+            return [to_record(doc) for doc in nlp.pipe(docs, batch_size=len(docs))]

@@ -5,21 +5,24 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from talkturn.readers import Input
+from talkturn.report.output_folder import EDITED, STATE, written_files
+from talkturn.report.records import RESULTS
 
-STATE, MANIFEST = ".talkturn", "manifest.json"
-EDITED = ".edited-"
 
-
-def earlier_outputs(inputs: Sequence[Input]) -> list[Path]:
+def earlier_outputs(inputs: Sequence[Input], *, given: Sequence[Path] = ()) -> list[Path]:
+    """The files in folders that talkturn wrote, less those that were `given` by name."""
     paths = [item.paths[0] for item in inputs]
-    parents = {path.parent for path in paths}
-    folders = {folder for folder in parents if os.path.isfile(folder / STATE / MANIFEST)}
-    if not folders:
-        return []
-    from talkturn.batch.folder import OUTPUTS
-
+    folders = {
+        folder for parent in {p.parent for p in paths} for folder in (parent, *parent.parents)
+    }
+    ours = {
+        folder / name
+        for folder in folders
+        if os.path.isdir(folder / STATE) and (names := written_files(folder))
+        for name in (*names, RESULTS)
+    }
     return [
         path
-        for path in paths
-        if path.parent in folders and path.stem.partition(EDITED)[0] + path.suffix in OUTPUTS
+        for path in (paths if ours else ())
+        if path.parent / EDITED.sub("", path.name) in ours and path not in given
     ]

@@ -11,6 +11,7 @@ import spacy
 from talkturn.batch.analyzer import Analyzer
 from talkturn.features.encoder_files import find_encoder_files
 from talkturn.loading import BUNDLED, pipeline_path
+from talkturn.report.output_folder import file_digest
 from talkturn.transcript import Conversation, Turn
 
 PACKAGE = BUNDLED.parent
@@ -19,11 +20,6 @@ _turn_values = attrgetter(*Turn.__slots__)
 
 def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:32]
-
-
-def file_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def analyzer_digest(analyzer: Analyzer) -> str:
@@ -36,14 +32,16 @@ def analyzer_digest(analyzer: Analyzer) -> str:
         files += _files(folder / name)
         if settings.get("factory") == "talkturn_featurizer" and settings.get("encoder"):
             files += find_encoder_files(settings["encoder"])
+        if settings.get("factory") == "talkturn_fidelity" and settings.get("codebook"):
+            files += _files(Path(settings["codebook"]))
     contents = [file_digest(path) for path in files]
     return digest(json.dumps([spacy.__version__, analyzer.config, contents]).encode())
 
 
 def conversation_key(conversation: Conversation, analyzer: str) -> str:
-    """Of the conversation as it was read, so the reading options count too."""
+    """Of the conversation as it was read, so the reading options count, but its place does not."""
     turns = list(map(_turn_values, conversation.turns))
-    return digest(json.dumps([analyzer, conversation.id, conversation.source, turns]).encode())
+    return digest(json.dumps([analyzer, conversation.id, conversation.notices, turns]).encode())
 
 
 def _files(root: Path) -> Iterator[Path]:

@@ -8,8 +8,10 @@ hidden copy of the transcripts stays behind, and a line that was cut or edited i
 import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 from talkturn.batch.fingerprints import digest
+from talkturn.report.files import open_private
 
 PREFIX_LENGTH = 66  # Two digests, each with a space.
 
@@ -30,8 +32,7 @@ class Journal:
         self._index.executemany(
             add, ((*_keys(line), 1, at + PREFIX_LENGTH) for at, line in _lines(path))
         )
-        self._file = path.open("ab")
-        self._file.write(b"\n")  # It ends a line that a kill may have cut.
+        self._file: BinaryIO | None = None
 
     def find(self, key: str) -> str | None:
         query = "SELECT digest, source, offset FROM known WHERE key = ?"
@@ -44,12 +45,16 @@ class Journal:
         return None
 
     def add(self, key: str, result: str) -> None:
+        if self._file is None:
+            self._file = open(self._sources[1], "ab", opener=open_private)  # noqa: SIM115
+            self._file.write(b"\n")  # It ends a line that a kill may have cut.
         self._file.write(f"{ledger_line(key, result)[:-1]} {result}\n".encode())
         self._file.flush()
 
     def close(self) -> None:
         self._index.close()
-        self._file.close()
+        if self._file:
+            self._file.close()
 
 
 def _lines(path: Path) -> Iterator[tuple[int, bytes]]:

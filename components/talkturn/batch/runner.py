@@ -1,19 +1,22 @@
 """One pass over the conversations, with or without a folder to write."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+import json
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
 from talkturn.batch.analyzer import Analyzer
 from talkturn.batch.workers import map_in_order
 from talkturn.errors import InputError
+from talkturn.report.records import Record, to_json, with_context
+from talkturn.study.metadata import Metadata
 from talkturn.transcript import Conversation
 
 if TYPE_CHECKING:  # A run that only prints starts sooner without these.
     from talkturn.batch.drafts import Rendered
     from talkturn.batch.folder import ResultFolder
 
-TASK_WEIGHT = 500  # Any conversation costs about as much as this many more characters.
+TASK_WEIGHT = 200  # Any conversation costs about as much as this many more characters.
 
 
 @dataclass(slots=True)
@@ -21,33 +24,46 @@ class Task:
     """A conversation on its way through a run. `result` is its line of JSON."""
 
     source: str | None
+    id: str = ""
     conversation: Conversation | None = None
+    metadata: dict[str, Any] = field(default_factory=dict)
     key: str = ""
     result: str = ""
     reused: bool = False
+    notices: Sequence[dict[str, Any]] = ()
     rendered: "Rendered | None" = None
     failure: InputError | None = None
 
     def weight(self) -> int:
-        turns = self.conversation.turns if self.conversation else ()
-        return TASK_WEIGHT + len(self.result) // 10 + sum(len(turn.text) for turn in turns)
+        return weight_of(self.conversation) + len(self.result) // 10
+
+
+def weight_of(item: Conversation | InputError | None) -> int:
+    turns = item.turns if isinstance(item, Conversation) else ()
+    return TASK_WEIGHT + sum(len(turn.text) for turn in turns)
 
 
 @dataclass(frozen=True)
 class Worker:
     analyzer: Analyzer
-    render: "Callable[[str], Rendered] | None"
+    render: "Callable[[Record], Rendered] | None"
 
-    def __call__(self, task: Task) -> Task:
-        if task.conversation:
-            result, task.conversation = self.analyzer(task.conversation), None
-            if isinstance(result, InputError):
-                task.failure = result
-            else:
-                task.result = result
-        if task.result and self.render:
-            task.rendered = self.render(task.result)
-        return task
+    def __call__(self, tasks: list[Task]) -> list[Task]:
+        results = iter(self.analyzer([task.conversation for task in tasks if task.conversation]))
+        for task in tasks:
+            if task.conversation or task.reused:
+                self._finish(task, json.loads(task.result) if task.reused else next(results))
+        return tasks
+
+    def _finish(self, task: Task, result: Record | InputError) -> None:
+        task.conversation = None
+        if isinstance(result, InputError):
+            task.failure = result
+            return
+        record = with_context(result, source=task.source, metadata=task.metadata)
+        task.result, task.notices = to_json(record), record["notices"] or ()
+        if self.render:
+            task.rendered = self.render(record)
 
 
 def run_batch(
@@ -56,9 +72,10 @@ def run_batch(
     *,
     jobs: int = 1,
     folder: "ResultFolder | None" = None,
+    metadata: Metadata | None = None,
 ) -> Generator[Task, None, None]:
     """Finished tasks, in input order. The caller publishes `folder` once it has seen them all."""
-    tasks: Iterable[Task] = map(_make_task, conversations)
+    tasks: Iterable[Task] = (_make_task(item, metadata) for item in conversations)
     if folder:
         tasks = _with_known_results(tasks, analyzer, folder)
     worker = Worker(analyzer, folder.drafts.render if folder else None)
@@ -70,9 +87,9 @@ def run_batch(
         yield task
 
 
-def _make_task(item: Conversation | InputError) -> Task:
+def _make_task(item: Conversation | InputError, metadata: Metadata | None) -> Task:
     if isinstance(item, Conversation):
-        return Task(item.source, item)
+        return Task(item.source, item.id, item, metadata.row(item.id) if metadata else {})
     # A copy, because the error's traceback would keep the whole file in memory.
     return Task(item.source, failure=InputError(item.source, item.cause, item.line))
 

@@ -22,17 +22,18 @@ _work: Callable[[Any], Any]
 
 
 def map_in_order(
-    work: Callable[[Task], Result],
+    work: Callable[[list[Task]], list[Result]],
     tasks: Iterable[Task],
     *,
     jobs: int,
     weight: Callable[[Task], int],
 ) -> Iterator[Result]:
-    """`work` is sent to each worker once. Tasks go in chunks of about `CHUNK_WEIGHT`."""
+    """`work` is sent to each worker once. It takes chunks of about `CHUNK_WEIGHT`."""
     if jobs == 1:
         # The matrices are too small to gain from threads, and sums keep the workers' order.
         with threadpool_limits(1, "blas"):
-            yield from map(work, tasks)
+            for chunk in chunks(tasks, weight):
+                yield from work(chunk)
         return
     from concurrent.futures import Future
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
@@ -41,7 +42,7 @@ def map_in_order(
     pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(work, threads))
     pending: deque[Future[list[Result]]] = deque()
     try:
-        for chunk in _chunks(tasks, weight):
+        for chunk in chunks(tasks, weight):
             pending.append(pool.submit(_work_on, chunk))
             while pending and (len(pending) > CHUNKS_AHEAD * jobs or pending[0].done()):
                 yield from pending.popleft().result()
@@ -55,7 +56,7 @@ def map_in_order(
         pool.shutdown(cancel_futures=True)
 
 
-def _chunks(tasks: Iterable[Task], weight: Callable[[Task], int]) -> Iterator[list[Task]]:
+def chunks(tasks: Iterable[Task], weight: Callable[[Task], int]) -> Iterator[list[Task]]:
     chunk, total = [], 0
     for task in tasks:
         chunk.append(task)
@@ -85,4 +86,4 @@ def _end_with_parent() -> None:
 
 
 def _work_on(chunk: list[Any]) -> list[Any]:
-    return [_work(task) for task in chunk]
+    return _work(chunk)

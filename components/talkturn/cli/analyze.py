@@ -1,7 +1,6 @@
 """`talkturn analyze`. What only `--out` needs is imported only then, to keep start-up short."""
 
 import argparse
-import errno
 import io
 import json
 import os
@@ -9,6 +8,7 @@ import shutil
 import sys
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,17 +16,26 @@ from talkturn.batch.analyzer import Analyzer
 from talkturn.batch.earlier_outputs import earlier_outputs
 from talkturn.batch.progress import FileProgress
 from talkturn.batch.runner import run_batch
-from talkturn.cli.printing import exit_status, tell, tell_failures
+from talkturn.cli.metadata import add_metadata_arguments, read_metadata, tell_mismatches
+from talkturn.cli.printing import exit_status, tell, tell_failures, tell_notice, tell_set_aside
 from talkturn.cli.reading import add_reading_arguments, reading_options
 from talkturn.errors import InputError, TalkturnError
 from talkturn.loading import pipeline_path
 from talkturn.readers import ReadOptions, find_inputs, read_all
 from talkturn.report.formatting import counted
+from talkturn.study.metadata import Metadata
 
 if TYPE_CHECKING:
     from talkturn.batch.folder import ResultFolder
 
-SUMMARIZER = "talkturn_summarizer"
+# The options that change a component's setting, and what a pipeline without that component lacks.
+SETTINGS = {
+    "summary_words": ("talkturn_summarizer", "words", "summary"),
+    "summary_focus": ("talkturn_summarizer", "focus", "summary"),
+    "counselling": ("talkturn_fidelity", "counselling", "MI scores"),
+    "codebook": ("talkturn_fidelity", "codebook", "MI scores"),
+}
+NOTICES_TOLD = 50  # With --out, the rest are only in notices.csv.
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,75 +44,109 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--pipeline", default="md", help="md (default), sm, an installed pipeline, or a folder")
     add("--jsonl", action="store_true", help="print a JSON object for each conversation")
     add("--out", metavar="DIR", type=Path, help="write results, tables and pages; it can resume")
-    add("--overwrite", action="store_true", help="replace the results of other input in DIR")
+    add("--overwrite", action="store_true", help="drop the results of other input in DIR")
     add("--no-pages", action="store_true", help="write no page for each conversation")
     add("--jobs", metavar="N", type=_positive, default=1, help="processes to use (default: 1)")
     add("--summary-words", metavar="N", type=_positive, help="the most words in a summary")
     add("--summary-focus", choices=["visit", "phq9"], help="the whole visit, or mental health")
+    add(
+        "--counselling",
+        action=argparse.BooleanOptionalAction,
+        help="say whether the conversations are counselling, and so get MI grades and feedback",
+    )
+    add("--codebook", metavar="NAME|FILE", help="the codebook of a pipeline with your own MI codes")
+    add_metadata_arguments(parser)
     add_reading_arguments(parser)
 
 
 def run(options: argparse.Namespace) -> int:
-    analyzer = _make_analyzer(options)
+    analyzer, metadata = _make_analyzer(options), read_metadata(options)
     if options.out is None:
-        return _analyze(options, analyzer, None)
+        return _analyze(options, analyzer, metadata, None)
     from talkturn.batch.folder import open_folder
 
-    settings = {"overwrite": options.overwrite, "pages": not options.no_pages}
-    try:
-        with open_folder(options.out, options.paths, **settings) as folder:
-            return _analyze(options, analyzer, folder)
-    except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            raise
-        raise TalkturnError(
-            f"{options.out} could not be written: {error.strerror}. Make room and run the same "
-            "command again; it will go on from here."
-        ) from None
+    given = [*options.paths, *_tables(options)]
+    with open_folder(
+        options.out, given, overwrite=options.overwrite, pages=not options.no_pages
+    ) as folder:
+        return _analyze(options, analyzer, metadata, folder)
 
 
-def _analyze(options: argparse.Namespace, analyzer: Analyzer, folder: "ResultFolder | None") -> int:
-    inputs = find_inputs(options.paths)
-    skip = earlier_outputs(inputs)
-    conversations = read_all(options.paths, ReadOptions(**reading_options(options)), skip=skip)
+def _analyze(
+    options: argparse.Namespace,
+    analyzer: Analyzer,
+    metadata: Metadata | None,
+    folder: "ResultFolder | None",
+) -> int:
+    inputs = find_inputs(options.paths, skip=_tables(options))
+    skip = earlier_outputs(inputs, given=options.paths)
+    reading = ReadOptions(**reading_options(options))
+    conversations = partial(read_all, options.paths, reading, skip=[*skip, *_tables(options)])
     show = _printer(options)
     # Results on the screen show progress themselves.
     redraw = sys.stderr.isatty() and not (show and sys.stdout.isatty())
     progress = FileProgress(max(len(inputs) - len(skip), 1), redraw=redraw)
     if folder:
+        folder.check_nothing_dropped(conversations())
         tell(f"Analysing {counted(progress.files, 'file')} with the pipeline {options.pipeline}")
     failures: list[InputError] = []
-    reused = 0
-    tasks = run_batch(conversations, analyzer, jobs=options.jobs, folder=folder)
+    reused = notices = 0
+    tasks = run_batch(
+        conversations(), analyzer, jobs=options.jobs, folder=folder, metadata=metadata
+    )
     with closing(tasks), closing(progress):
         for task in tasks:
             if task.failure:
                 failures.append(task.failure)
             elif show:
                 show(task.result)
+            for notice in task.notices:
+                if (notices := notices + 1) <= NOTICES_TOLD or not folder:
+                    progress.close()
+                    tell_notice(task.id, notice)
             reused += task.reused
             progress.advance(task.source, failed=bool(task.failure))
     sys.stdout.flush()
+    if folder and notices > NOTICES_TOLD:
+        tell(f"{counted(notices - NOTICES_TOLD, 'more notice')}: see notices.csv")
+    tell_mismatches(metadata)
     tell_failures(failures)
     # A run that found nothing, as after a mistyped path, must not replace earlier results.
     if folder and progress.conversations:
-        folder.publish(failures)
-        for path in folder.set_aside:
-            tell(f"A file that talkturn did not write as it stood was kept as {path}")
-        earlier = f" ({reused:,} unchanged since an earlier run)" if reused else ""
-        done = counted(progress.conversations, "conversation")
-        tell(f"Wrote {done}{earlier}. Open {folder.path / 'index.html'}")
+        _publish(folder, analyzer, failures, reused)
     return exit_status(len(failures)) if progress.conversations or not failures else 1
+
+
+def _publish(
+    folder: "ResultFolder", analyzer: Analyzer, failures: list[InputError], reused: int
+) -> None:
+    from talkturn.study.methods import methods_text
+
+    pipeline, counts = pipeline_path(analyzer.pipeline), folder.drafts.counts
+    folder.publish(
+        failures, methods_text(pipeline, analyzer.config, counts, failures=len(failures))
+    )
+    tell_set_aside(folder.output.set_aside)
+    earlier = f" ({reused:,} unchanged since an earlier run)" if reused else ""
+    done = counted(counts["conversations"], "conversation")
+    tell(f"Wrote {done}{earlier}. Open {folder.path / 'index.html'}")
+
+
+def _tables(options: argparse.Namespace) -> list[Path]:
+    """The files that options name. They may lie among the transcripts, but are none."""
+    return [Path(name) for name in (options.metadata, options.codebook) if name]
 
 
 def _make_analyzer(options: argparse.Namespace) -> Analyzer:
     from spacy.util import load_config
 
-    folder = pipeline_path(options.pipeline)
-    given = {"words": options.summary_words, "focus": options.summary_focus}
-    config = {f"components.{SUMMARIZER}.{key}": value for key, value in given.items() if value}
-    if config and SUMMARIZER not in load_config(folder / "config.cfg")["components"]:
-        raise TalkturnError(f"The pipeline '{options.pipeline}' makes no summary.")
+    components = load_config(pipeline_path(options.pipeline) / "config.cfg")["components"]
+    config = {}
+    for option, (component, setting, product) in SETTINGS.items():
+        if (value := getattr(options, option)) is not None:
+            if component not in components:
+                raise TalkturnError(f"The pipeline '{options.pipeline}' makes no {product}.")
+            config[f"components.{component}.{setting}"] = value
     return Analyzer(options.pipeline, config)
 
 

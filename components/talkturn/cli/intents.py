@@ -4,12 +4,12 @@ import argparse
 import sys
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import Any
 
 from talkturn.batch.progress import StageProgress
-from talkturn.cli.intents_output import PAGE, ROUTED, check_folder, write_folder
+from talkturn.cli.intents_output import ROUTED, intents_folder, write_folder
 from talkturn.cli.printing import print_jsonl, tell
 from talkturn.cli.reading import add_reading_arguments
 from talkturn.errors import TalkturnError
@@ -63,22 +63,25 @@ def run(options: argparse.Namespace) -> int:
     )
     clusterer = load_clusterer(options.pipeline)
     routing = clusterer.model is not None
-    if options.out:
-        check_folder(options.out, options.table, routing=routing, overwrite=options.overwrite)
-    results, summary = (_route if routing else _discover)(clusterer, messages, options)
+    settings = {"routing": routing, "overwrite": options.overwrite}
+    output = (
+        intents_folder(options.out, options.table, **settings) if options.out else nullcontext()
+    )
+    with output as draft:
+        results, summary = (_route if routing else _discover)(clusterer, messages, options, draft)
     if options.jsonl:
         print_jsonl(map(to_record, messages, results))
     else:
         encoding = sys.stdout.encoding or "utf-8"
         print("\n".join(summary).encode(encoding, "replace").decode(encoding))
-    if options.out:
-        written = options.out / (ROUTED if routing else PAGE)
-        tell(f"Open {written}")
     return 0
 
 
 def _discover(
-    clusterer: IntentClusterer, messages: list[Message], options: argparse.Namespace
+    clusterer: IntentClusterer,
+    messages: list[Message],
+    options: argparse.Namespace,
+    draft: Path | None,
 ) -> tuple[list[dict[str, Any]], list[str]]:
     renaming = read_renaming(options.names) if options.names else None
     automatic, prefixes = ((), ()) if options.keep_automatic else (AUTOMATIC, PREFIXES)
@@ -95,8 +98,8 @@ def _discover(
         )
         if renaming:
             renaming.check(discovery.clusters)
-        if options.out:
-            write_folder(options.out, discovery, clusterer, options.table.name, progress)
+        if draft:
+            write_folder(draft, discovery, clusterer, options.table.name, progress)
     if isinstance(options.clusters, int) and len(discovery.clusters) < options.clusters:
         found = counted(len(discovery.clusters), "cluster")
         tell(f"The messages differ enough for {found} only.")
@@ -104,7 +107,10 @@ def _discover(
 
 
 def _route(
-    clusterer: IntentClusterer, messages: list[Message], options: argparse.Namespace
+    clusterer: IntentClusterer,
+    messages: list[Message],
+    options: argparse.Namespace,
+    draft: Path | None,
 ) -> tuple[list[dict[str, Any]], list[str]]:
     if given := [name for name in DISCOVERY_OPTIONS if getattr(options, name)]:
         flag = f"--{given[0].replace('_', '-')}"
@@ -114,8 +120,8 @@ def _route(
         for first in range(0, len(messages), CHUNK):
             results += clusterer.route(messages[first : first + CHUNK])
             progress("Routing", len(results), len(messages))
-    if options.out:
-        write_results(options.out / ROUTED, messages, results)
+    if draft:
+        write_results(draft / ROUTED, messages, results)
     sizes = Counter(result["intent"] for result in results if not result["removed"])
     lines = [f"{size:8,}  {printable(intent)}" for intent, size in sizes.most_common()]
     return results, ["messages  intent", *lines, *_left_out(results)]

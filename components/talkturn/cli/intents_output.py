@@ -1,26 +1,37 @@
 """The folder that `talkturn intents --out` writes."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+from talkturn.cli.printing import tell, tell_set_aside
 from talkturn.errors import InputError
 from talkturn.intents.component import IntentClusterer
 from talkturn.intents.results import Discovery, Progress
 from talkturn.report import intents_tables as tables
 from talkturn.report.files import write_text
+from talkturn.report.output_folder import output_folder
 
 PAGE, PIPELINE, ROUTED = "index.html", "pipeline", "routed.csv"
 DISCOVERY_FILES = (PAGE, PIPELINE, *tables.FILES)
 
 
-def check_folder(folder: Path, table: Path, *, routing: bool, overwrite: bool) -> None:
-    """Refuse before the work starts, so that no time is lost."""
-    if folder.exists() and not folder.is_dir():
-        raise InputError(folder, "--out needs a folder, and this is a file")
-    for path in (folder / name for name in ((ROUTED,) if routing else DISCOVERY_FILES)):
-        if path.exists() and path.samefile(table):
-            raise InputError(path, "the results would replace the input. Give another --out")
-        if path.exists() and not overwrite:
-            raise InputError(path, "this exists. Give another --out, or --overwrite")
+@contextmanager
+def intents_folder(path: Path, table: Path, *, routing: bool, overwrite: bool) -> Iterator[Path]:
+    """A draft of the folder. It is refused before the work starts, so that no time is lost."""
+    with output_folder(path, "routing" if routing else "intents", overwrite=overwrite) as folder:
+        for file in (path / name for name in ((ROUTED,) if routing else DISCOVERY_FILES)):
+            if file.exists() and file.samefile(table):
+                raise InputError(file, "the results would replace the input. Give another --out")
+            if file.exists() and not overwrite:
+                raise InputError(file, "this exists. Give another --out, or --overwrite")
+        yield folder.draft
+        if folder.written is None:  # The first release listed nothing, but a router is not edited.
+            router = (folder.draft / PIPELINE).rglob("*")
+            folder.adopt(path / file.relative_to(folder.draft) for file in router)
+        folder.publish(last=f"{PIPELINE}/config.cfg")
+    tell_set_aside(folder.set_aside)
+    tell(f"Open {path / (ROUTED if routing else PAGE)}")
 
 
 def write_folder(

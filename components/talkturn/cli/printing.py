@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 from talkturn.errors import InputError
@@ -16,6 +17,16 @@ def tell(message: str) -> None:
 def tell_failures(failures: Iterable[InputError]) -> None:
     for failure in failures:
         tell(f"talkturn: {failure}")
+
+
+def tell_notice(conversation_id: str, notice: dict[str, Any]) -> None:
+    turn = "" if notice["turn"] is None else f", turn {notice['turn']}"
+    tell(f"Notice: {conversation_id}{turn}: {notice['message']}")
+
+
+def tell_set_aside(paths: Iterable[Path]) -> None:
+    for path in paths:
+        tell(f"A file that talkturn did not write as it stood was kept as {path}")
 
 
 def exit_status(failed: int) -> int:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from spacy.tokens import Doc
 
 from talkturn.errors import import_extra
-from talkturn.report.records import Record, read_records, to_record
-from talkturn.report.tables import TABLES, TURNS, Table, other_columns
+from talkturn.report.records import Record, read_records, to_record, upgraded
+from talkturn.report.tables import TABLES, Table
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -28,7 +28,7 @@ def to_frames(results: Doc | Iterable[Doc | Record] | str | Path) -> dict[str, "
         results = read_records(results)
     rows: dict[Table, list[list[Any]]] = {table: [] for table in TABLES}
     for index, result in enumerate([results] if isinstance(results, Doc) else results):
-        record = to_record(result) if isinstance(result, Doc) else result
+        record = to_record(result) if isinstance(result, Doc) else upgraded(result)
         if record["id"] is None:
             record = {**record, "id": str(index)}
         for table, found in rows.items():
@@ -39,8 +39,11 @@ def to_frames(results: Doc | Iterable[Doc | Record] | str | Path) -> dict[str, "
         )
         for table, found in rows.items()
     }
-    turns = frames[TURNS.name]
-    others = pandas.DataFrame([json.loads(cell) for cell in turns.pop("columns").fillna("{}")])
-    others.columns = [column.name for column in other_columns(others.columns)]
-    frames[TURNS.name] = turns.join(others)
+    for table in (table for table in TABLES if table.packed):
+        cells = frames[table.name].pop(table.header[-1]).fillna("{}")
+        own = pandas.DataFrame([json.loads(cell) for cell in cells])
+        own.columns = [
+            column.name for column in table.unpacked(own.columns)[len(table.columns) - 1 :]
+        ]
+        frames[table.name] = frames[table.name].join(own)
     return frames

@@ -8,7 +8,9 @@ from typing import Any
 
 from spacy.tokens import Doc
 
+from talkturn.about import __version__
 from talkturn.errors import InputError
+from talkturn.study.metadata import constant_columns, join_metadata
 from talkturn.transcript import ROLES, get_column, get_probs, has_column
 from talkturn.transcript.columns import probs_labels
 
@@ -32,6 +34,7 @@ TURN_FIELDS = (
     "medications",
     "utterances",
     "entities",
+    "predicted",
     "columns",
 )
 DOC_FIELDS = ("segments", "topics", "phq9", "pruned", "summary", "mi", "intent", "facts", "notices")
@@ -42,13 +45,30 @@ def to_record(doc: Doc) -> Record:
     columns = [get_column(doc, name) for name in TURN_FIELDS]
     turns = [dict(zip(TURN_FIELDS, row, strict=True)) for row in zip(*columns, strict=True)]
     return {
-        "id": _unicode(doc._.id),
-        "source": _unicode(doc._.source),
+        "id": unicode_name(doc._.id),
+        "source": unicode_name(doc._.source),
         "turns": turns,
         **{name: doc._.get(name) for name in DOC_FIELDS},
+        "metadata": constant_columns([turn["columns"] for turn in turns]),
         "labels": _labels(doc),
+        "version": __version__,
         "format": RECORD_FORMAT,
     }
+
+
+def with_context(record: Record, *, source: str | None, metadata: dict[str, Any]) -> Record:
+    """Where it lies and its row of a metadata table, which change nothing else of a result."""
+    own = constant_columns([turn["columns"] for turn in record["turns"]])
+    return record | {"source": unicode_name(source), "metadata": join_metadata(own, metadata)}
+
+
+def upgraded(record: Record) -> Record:
+    """With None for each field that came after the release that wrote it."""
+    if "version" in record:
+        return record
+    turns = [dict.fromkeys(TURN_FIELDS) | turn for turn in record["turns"]]
+    added = {"metadata": constant_columns([turn["columns"] for turn in turns]), "version": None}
+    return dict.fromkeys(DOC_FIELDS) | record | added | {"turns": turns}
 
 
 def to_json(value: Any) -> str:
@@ -59,6 +79,8 @@ def to_json(value: Any) -> str:
 def read_records(path: str | Path) -> Iterator[Record]:
     """The records in a file of them, or in the folder that `analyze --out` wrote."""
     path = Path(path, RESULTS) if Path(path).is_dir() else Path(path)
+    if not path.is_file():
+        raise InputError(path, "there are no results here. Write them with talkturn analyze --out")
     with path.open("rb") as file:
         for number, line in enumerate(file, 1):
             try:
@@ -68,10 +90,10 @@ def read_records(path: str | Path) -> Iterator[Record]:
                 raise InputError(path, "this is not a result of talkturn analyze", number) from None
             if not known:
                 raise InputError(path, "a newer talkturn wrote this; upgrade talkturn", number)
-            yield record
+            yield upgraded(record)
 
 
-def _unicode(name: Any) -> str | None:
+def unicode_name(name: Any) -> str | None:
     """A file's name can hold bytes that are no text, which pandas and Spark would refuse."""
     return None if name is None else str(name).encode(errors="backslashreplace").decode()
 

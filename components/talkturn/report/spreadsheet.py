@@ -38,8 +38,10 @@ def csv_lines(rows: Iterable[Iterable[Any]]) -> str:
     return text.getvalue()
 
 
-def write_table(path: Path, header: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
+def write_table(
+    path: Path, header: Sequence[str], rows: Iterable[Iterable[Any]], *, overwrite: bool = True
+) -> None:
     """Stream rows of plain values to a file, atomically. None is an empty cell."""
-    with atomic_file(path) as file:
+    with atomic_file(path, overwrite=overwrite) as file:
         file.write(BOM + csv_lines([header]))
         csv.writer(file).writerows(map(to_cell, row) for row in rows)

@@ -22,6 +22,8 @@ class Table:
     name: str
     build: Callable[[Record], Iterable[rows.Row]]
     columns: tuple[Column, ...]
+    # Where the last column packs the user's own columns as JSON, this gives their names.
+    packed: Callable[[Record], Iterable[str]] | None = None
 
     @property
     def header(self) -> list[str]:
@@ -32,14 +34,24 @@ class Table:
         names = self.header[1:]
         return ([record["id"], *map(row.get, names)] for row in self.build(record))
 
+    def unpacked(self, names: Iterable[str]) -> tuple[Column, ...]:
+        """The columns, with the user's own in place of the one that packs them."""
+        renamed = free_names(names, self.header).items()
+        return (*self.columns[:-1], *(Column(new, str, f"Your column {n}") for n, new in renamed))
 
-def _table(name: str, build: Callable[[Record], Iterable[rows.Row]], *columns: Column) -> Table:
+
+def _table(
+    name: str,
+    build: Callable[[Record], Iterable[rows.Row]],
+    *columns: Column,
+    packed: Callable[[Record], Iterable[str]] | None = None,
+) -> Table:
     key = Column("conversation_id", str, "The conversation; it joins the tables")
-    return Table(name, build, (key, *columns))
+    return Table(name, build, (key, *columns), packed)
 
 
 def _fidelity_type(name: str) -> type:
-    if name.startswith("n_") or name in ("mi_consistent", "mi_inconsistent"):
+    if name.startswith("n_") or (name in SCORES and name.startswith("mi_")):
         return int
     if name in SCORES or name in [f"percent_change_talk_{part}" for part in PARTS]:
         return float
@@ -54,6 +66,17 @@ END = Column("end", float, "When the turn ends, in seconds")
 TEXT = Column("text", str, "What was said in the turn")
 WORDS = Column("words", int, "Words, counted between spaces")
 TURN_COUNT = Column("turns", int, "Turns")
+CITED = Column("turns", str, "The turns that it cites, with spaces between")
+FACT_DETAILS = {
+    "onset": "When it began",
+    "site": "Where in the body",
+    "amount": "How much",
+    "relative": "Whose family history it is",
+    "reaction": "The allergic reaction",
+    "dose": "A medicine's current dose",
+    "frequency": "How often",
+    "change": "What was decided about a medicine in this conversation",
+}
 
 CONVERSATIONS = _table(
     "conversations",
@@ -65,6 +88,7 @@ CONVERSATIONS = _table(
     Column("speakers", int, "Named speakers"),
     Column("roles_inferred", bool, "Whether any role was inferred from speech"),
     Column("main_topic", str, "The topic with the most words"),
+    Column("main_topic_name", str, "That topic in plain words"),
     Column("intent", str, "What it asks for, if the pipeline routes messages"),
     Column("medication_mentions", int, "Rows in the medications table"),
     *(
@@ -72,6 +96,10 @@ CONVERSATIONS = _table(
         for item, name in ITEMS.items()
     ),
     *(Column(name, _fidelity_type(name), text) for name, text in FIDELITY_COLUMNS.items()),
+    Column("notices", int, "Rows in the notices table"),
+    Column("talkturn_version", str, "The version of talkturn that gave this result"),
+    Column("metadata", str, "The metadata and the input's constant columns, as a JSON object"),
+    packed=rows.metadata_names,
 )
 TURNS = _table(
     "turns",
@@ -90,12 +118,52 @@ TURNS = _table(
     Column("subcode", str, "The kind of question, reflection or input"),
     Column("code_confidence", float, "The probability that the code is right"),
     Column("change_talk_next", float, "The probability that the patient answers with change talk"),
+    Column("topic_reviewed", bool, "Whether a person confirmed or corrected the topic"),
+    Column("code_reviewed", bool, "Whether a person confirmed or corrected the code"),
     Column("columns", str, "The input table's other columns, as a JSON object"),
+    packed=rows.input_column_names,
+)
+UTTERANCES = _table(
+    "utterances",
+    rows.utterance_rows,
+    Column("utterance", int, "The utterance's place in its conversation, from 0"),
+    TURN,
+    SPEAKER,
+    ROLE,
+    Column("start_char", int, "Where it starts in the turn's text"),
+    Column("end_char", int, "Where it ends in the turn's text"),
+    Column("text", str, "The utterance: one complete thought"),
+    Column("behaviour", str, "The predicted MI behaviour"),
+    Column("confidence", float, "The probability that the behaviour is right"),
+    Column("kind", str, "The kind of change or sustain talk, such as desire or commitment"),
+    Column("aim", str, "Whether a question or reflection aims at change or at sustain talk"),
+    Column("behaviour_reviewed", bool, "Whether a person confirmed or corrected the behaviour"),
+)
+FACTS = _table(
+    "facts",
+    rows.fact_rows,
+    Column("kind", str, "Such as symptom, history, allergy, medication, finding or order"),
+    Column("type", str, "The type of an order or an allergy"),
+    Column("name", str, "A plain term for it; a fact has one row in a conversation"),
+    Column("status", str, "Its final status; what was not found has no row, and is not denied"),
+    Column("detail", str, "Its onset, site, dose and the like, in the speaker's words"),
+    *(Column(name, str, meaning) for name, meaning in FACT_DETAILS.items()),
+    Column("complaint", bool, "Whether it is the presenting complaint"),
+    Column("said", str, "The words that were used for it"),
+    Column("quote", str, "The clause that best says it"),
+    CITED,
+)
+NOTICES = _table(
+    "notices",
+    rows.notice_rows,
+    Column("turn", int, "The turn that it is about, if it is about one"),
+    Column("message", str, "What was set aside or guessed"),
 )
 TOPICS = _table(
     "topics",
     rows.topic_rows,
     Column("topic", str, "A topic that came up; one that did not has no row"),
+    Column("topic_name", str, "The topic in plain words"),
     TURN_COUNT,
     WORDS,
     Column("seconds", float, "Time on the topic"),
@@ -143,9 +211,12 @@ SUMMARY = _table(
     Column("line", int, "The line's place in the summary, from 0"),
     Column("section", str, "The heading that it stands under"),
     Column("text", str, "The line"),
-    Column("turns", str, "The turns that it cites, with spaces between"),
+    CITED,
 )
-TABLES = (CONVERSATIONS, TURNS, TOPICS, MEDICATIONS, PHQ9_EVIDENCE, SUMMARY)
+TABLES = (
+    *(CONVERSATIONS, TURNS, UTTERANCES, TOPICS, FACTS),
+    *(MEDICATIONS, PHQ9_EVIDENCE, SUMMARY, NOTICES),
+)
 
 # A conversation's page fills in the reviewed columns, and the reviewer downloads the table.
 CORRECTIONS = _table(
@@ -182,9 +253,3 @@ TRANSITIONS = (
     Column("odds_ratio_high", float, "The upper end of its 95% interval"),
     Column("yules_q", float, "Yule's Q, from -1 to 1"),
 )
-
-
-def other_columns(names: Iterable[str]) -> tuple[Column, ...]:
-    """Where an input table's own columns go in the turns table, in place of `columns`."""
-    renamed = free_names(names, TURNS.header)
-    return tuple(Column(free, str, f"The input's column {name}") for name, free in renamed.items())

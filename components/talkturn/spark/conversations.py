@@ -1,6 +1,5 @@
 """What an executor does with a partition of turns."""
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -8,6 +7,8 @@ from itertools import groupby, islice
 from operator import itemgetter
 from typing import Any, Self
 
+from talkturn.batch.runner import weight_of
+from talkturn.batch.workers import chunks
 from talkturn.errors import InputError
 from talkturn.readers import ReadOptions, limits
 from talkturn.readers.reading import roles_by_speaker, set_roles
@@ -54,17 +55,24 @@ class ConversationTask:
     def __call__(self, rows: Iterable[Sequence[Any]]) -> Iterator[list[list[Any]]]:
         """For each conversation, its rows in each of OUTPUTS."""
         analyzer = self.shipment.analyzer()
-        for key, group in groupby(rows, itemgetter(0)):
-            try:
-                result = analyzer(self._read(key, group))
-            except InputError as error:
-                result = error
-            if isinstance(result, InputError):
-                yield [*([] for _ in TABLES), [(key or None, result.cause)]]
-            else:
-                record = json.loads(result)
-                found = [[_typed(row, t.columns) for row in t.rows(record)] for t in TABLES]
-                yield [*found, []]
+        read = (self._try_to_read(key, group) for key, group in groupby(rows, itemgetter(0)))
+        for chunk in chunks(read, lambda pair: weight_of(pair[1])):
+            records = iter(analyzer([each for _, each in chunk if isinstance(each, Conversation)]))
+            for key, each in chunk:
+                result = each if isinstance(each, InputError) else next(records)
+                if isinstance(result, InputError):
+                    yield [*([] for _ in TABLES), [(key or None, result.cause)]]
+                else:
+                    found = [[_typed(row, t.columns) for row in t.rows(result)] for t in TABLES]
+                    yield [*found, []]
+
+    def _try_to_read(
+        self, key: str, group: Iterable[Sequence[Any]]
+    ) -> tuple[str, Conversation | InputError]:
+        try:
+            return key, self._read(key, group)
+        except InputError as error:
+            return key, error
 
     def _read(self, key: str, group: Iterable[Sequence[Any]]) -> Conversation:
         source = self.header.source

@@ -1,19 +1,20 @@
 """Writing a pipeline's folder whole or not at all."""
 
-import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from talkturn.errors import InputError
+from talkturn.report.output_folder import STATE, output_folder
+
+CONFIG = "config.cfg"
 
 
 def check_pipeline_folder(path: Path, *, overwrite: bool) -> None:
     """Only an empty folder, or with `overwrite` one that holds a pipeline, may be written."""
-    if not path.exists() or (path.is_dir() and not any(path.iterdir())):
+    if not path.exists() or (path.is_dir() and {each.name for each in path.iterdir()} <= {STATE}):
         return
-    if not (path / "config.cfg").is_file():
+    if not (path / CONFIG).is_file():
         raise InputError(path, "this exists and is not a pipeline; choose another folder")
     if not overwrite:
         raise InputError(path, "this holds a pipeline; choose another folder, or add --overwrite")
@@ -21,22 +22,10 @@ def check_pipeline_folder(path: Path, *, overwrite: bool) -> None:
 
 @contextmanager
 def pipeline_folder(path: Path, *, overwrite: bool) -> Iterator[Path]:
-    """A draft that becomes `path` once it is complete. The user's own files there are kept."""
-    check_pipeline_folder(path, overwrite=overwrite)
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".talkturn-", dir=path.parent) as scratch:
-        draft = Path(scratch, "new")
-        draft.mkdir()
-        yield draft
-        if path.exists():
-            written = [entry.name for entry in draft.iterdir()]
-            shutil.copytree(
-                path,
-                draft,
-                symlinks=True,
-                dirs_exist_ok=True,
-                ignore=lambda folder, _: written if Path(folder) == path else [],
-            )
-            path.rename(Path(scratch, "old"))
-        draft.rename(path)
+    """A draft whose files replace those of `path` at the end. The user's own files are kept."""
+    with output_folder(path, "train", overwrite=overwrite) as folder:
+        check_pipeline_folder(path, overwrite=overwrite)
+        yield folder.draft
+        if folder.written is None:
+            folder.adopt(path / each.relative_to(folder.draft) for each in folder.draft.rglob("*"))
+        folder.publish(last=CONFIG)

@@ -16,6 +16,7 @@ from spacy.cli.package import package
 from talkturn.about import __version__
 from talkturn.errors import InputError, TalkturnError
 from talkturn.loading import pipeline_path
+from talkturn.report.files import draft_file
 
 BUILD = "from setuptools.build_meta import build_wheel; build_wheel('dist')"
 
@@ -42,8 +43,8 @@ def build_wheel(
         if built.returncode:
             cause = built.stderr.decode(errors="replace").strip().splitlines()[-1]
             raise TalkturnError(f"The wheel could not be built: {cause}")
-        out.mkdir(parents=True, exist_ok=True)
-        shutil.move(next((project / "dist").glob("*.whl")), wheel)
+        with draft_file(wheel, overwrite=overwrite) as draft:
+            shutil.copyfile(next((project / "dist").glob("*.whl")), draft)
     return wheel
 
 
@@ -52,10 +53,10 @@ def _copy_pipeline(source: Path, copy: Path) -> Path:
     meta = srsly.read_json(source / "meta.json")
     for folder in ("vocab", *meta["components"]):
         if (source / folder).is_dir():
-            shutil.copytree(source / folder, copy / folder)
+            shutil.copytree(source / folder, copy / folder, copy_function=shutil.copyfile)
     for file in ("config.cfg", "tokenizer"):
         if (source / file).is_file():
-            shutil.copy(source / file, copy)
+            shutil.copyfile(source / file, copy / file)
     # spaCy would also set an upper bound, but every later talkturn opens this pipeline.
     srsly.write_json(copy / "meta.json", meta | {"requirements": [f"talkturn>={__version__}"]})
     return copy

@@ -1,0 +1,93 @@
+"""Knowing a folder's conversations again after an edit, a move or a new name.
+
+A conversation has marks, which are digests and so hold no path and no speech. It is the same as an
+earlier one if the two share a mark.
+"""
+
+import json
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from talkturn.batch.fingerprints import digest
+from talkturn.errors import InputError
+from talkturn.report.records import RESULTS, Record, read_records, unicode_name
+from talkturn.transcript import Conversation
+
+ROSTER = "roster"
+
+
+class Member(NamedTuple):
+    """`speech` is a mark only if no other conversation of the folder has the same."""
+
+    id: str
+    speech: str
+    marks: Sequence[str]
+
+    def line(self) -> str:
+        return json.dumps(self) + "\n"
+
+
+def member_of(conversation: Conversation, folder: Path) -> Member:
+    texts = [turn.text for turn in conversation.turns]
+    return _member(unicode_name(conversation.id), unicode_name(conversation.source), texts, folder)
+
+
+def member_of_record(record: Record, folder: Path) -> Member:
+    texts = [turn["text"] for turn in record["turns"]]
+    return _member(record["id"], record["source"], texts, folder)
+
+
+def read_roster(path: Path) -> Iterator[Member]:
+    with path.open("rb") as file:
+        yield from (Member(*json.loads(line)) for line in file)
+
+
+def earlier_members(folder: Path, state: Path) -> list[Member]:
+    """A folder of the first release has no roster, so its results are asked."""
+    try:
+        return list(read_roster(state / ROSTER))
+    except (OSError, ValueError, TypeError):
+        if not (folder / RESULTS).is_file():
+            return []
+    try:
+        return [member_of_record(record, folder) for record in read_records(folder)]
+    except InputError as error:
+        cause = f"{error.cause}; change --out, or add --overwrite"
+        raise InputError(error.source, cause, error.line) from None
+
+
+def dropped(earlier: Sequence[Member], present: Iterable[Member]) -> list[str]:
+    """The ids of the earlier conversations that are not present. It stops once all are found."""
+    bearers = defaultdict(list)
+    for member in earlier:
+        for mark in (member.speech, *member.marks):
+            bearers[mark].append(member.id)
+    missing = dict.fromkeys(member.id for member in earlier)
+    for member in present if missing else ():
+        found = [ids[0] for mark in member.marks if (ids := bearers.get(mark))]
+        if not found and len(bearers.get(member.speech, ())) == 1:
+            found = bearers[member.speech]
+        for name in found[:1]:
+            missing.pop(name, None)
+        if not missing:
+            break
+    return list(missing)
+
+
+def _member(name: Any, source: str | None, texts: list[str], folder: Path) -> Member:
+    speech, place = _mark(*texts), os.path.abspath(source or "")
+    # An id gains its folder's name when a namesake joins it.
+    own_name = name.rpartition("/")[2]
+    try:
+        from_folder = Path(os.path.relpath(place, folder)).as_posix()
+    except ValueError:  # It is on another drive.
+        from_folder = place
+    marks = [_mark(name, speech), _mark(name, place), _mark(name, from_folder)]
+    return Member(name, speech, [*marks, _mark(own_name, place), _mark(own_name, from_folder)])
+
+
+def _mark(*parts: str) -> str:
+    return digest("\0".join(parts).encode(errors="backslashreplace"))[:16]
