@@ -74,6 +74,7 @@ def test_changes_are_noticed(analyze, analysed, visits, tmp_path, contents, plai
     results = out / "results.jsonl"
     results.write_bytes(results.read_bytes().replace(b"About 4", b"About 5"))
     assert again() == ["v1", "v4", "v9"]
+    (out / "results.edited-1.jsonl").unlink()
     analyze(visits, "--out", tmp_path / "clean")
     assert contents(out) == contents(tmp_path / "clean")
     with (pipeline / "config.cfg").open("a") as config:

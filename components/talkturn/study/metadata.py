@@ -87,10 +87,11 @@ class Metadata:
         unused = [name for name in self._rows if name not in self._takers]
         shared = [name for name, takers in self._takers.items() if len(set(takers)) > 1]
         if names := list(dict.fromkeys(self._without_row)):
-            yield f"{self.source} has no row for {counted(len(names), 'conversation')}: {listed(names)}"
+            lacking = counted(len(names), "conversation")
+            yield f"{self.source} has no row for {lacking}: {listed(names)}"
         if unused:
-            rows = counted(len(unused), "row")
-            yield f"{self.source} has {rows} whose '{self.id_column}' is no conversation's: {listed(unused)}"
+            rows = f"{counted(len(unused), 'row')} whose '{self.id_column}'"
+            yield f"{self.source} has {rows} is no conversation's: {listed(unused)}"
         if shared:
             yield f"{self.source} has one row for several conversations: {listed(shared)}"
 

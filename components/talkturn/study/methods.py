@@ -66,7 +66,8 @@ def _software(pipeline: Path, config: Any, overrides: Mapping[str, Any]) -> Iter
 
 def _material(counts: Counter[str], failures: int) -> Iterator[str]:
     sizes = [counted(counts[f"{n}s"], n) for n in ("turn", "utterance", "word") if counts[f"{n}s"]]
-    yield f"The analysis covered {counted(counts['conversations'], 'conversation')} ({', '.join(sizes)})."
+    conversations = counted(counts["conversations"], "conversation")
+    yield f"The analysis covered {conversations} ({', '.join(sizes)})."
     if failures:
         yield f"{counted(failures, 'input')} could not be read or analysed."
     if counts["inferred"]:
