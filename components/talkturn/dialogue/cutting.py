@@ -1,0 +1,138 @@
+"""Where sentences, utterances and clauses begin, and which ones ask."""
+
+import numpy as np
+
+from talkturn.dialogue.segments import Segments, any_in, only_fillers
+from talkturn.dialogue.words import Words
+
+# A sentence is not cut into utterances with fewer words than this.
+SHORTEST_THOUGHT = 4
+
+
+def _question_openings(words: Words) -> np.ndarray:
+    """The words that would open a question, if they stood first."""
+    return (
+        words.are("auxiliary") & words.are("subject", at=1)
+        | words.are("wh") & words.are("auxiliary", "after_wh", at=1)
+        | words.are("request") & words.are("us", at=1)
+    )
+
+
+def _first_words(words: Words, firsts: np.ndarray) -> np.ndarray:
+    """The first word of each segment after "okay, so, um", or else its first."""
+    skipped = ~words.is_word | words.are("lead") | words.is_noise
+    found = np.minimum.reduceat(np.where(skipped, len(words), np.arange(len(words))), firsts)
+    return np.where(found < len(words), found, firsts)
+
+
+def _owners(firsts: np.ndarray, size: int) -> np.ndarray:
+    """The segment of each word."""
+    return np.repeat(np.arange(len(firsts)), np.diff(firsts, append=size))
+
+
+def _before_leads(words: Words, cuts: np.ndarray) -> np.ndarray:
+    """Cuts moved back to before the "and, um, so" that leads up to them."""
+    follows_lead = words.are("lead", at=-1) | words.shift(words.is_noise, -1)
+    follows_lead |= words.are("pause", at=-1) & words.are("lead", at=-2)
+    start = np.maximum.accumulate(np.where(follows_lead, 0, np.arange(len(words))))[cuts]
+    return start + (words.are("pause")[start] & (start < cuts))
+
+
+def cut_sentences(words: Words, given: np.ndarray | None = None) -> Segments:
+    """`given` marks the words at which another component has begun a sentence."""
+    if not len(words):
+        return Segments(words, words.tokens, words.opens_turn)
+    attached = words.are("closer") & (words.starts == words.shift(words.ends, -1))
+    after_stop = words.are("stop", at=-1) | words.are("stop", at=-2) & words.shift(attached, -1)
+    starts = after_stop & ~words.are("stop", "pause") & ~attached
+    starts |= after_stop & words.equal("-")
+    unpunctuated = np.bincount(words.turns, words.are("stop"))[words.turns] == 0
+    if unpunctuated.any():
+        opens = _question_openings(words) & words.are("second_person", at=1)
+        opens &= ~words.are("pronoun", "wh", "after_wh", "auxiliary", at=-1)
+        opens |= words.are("joiner", "contrast", at=-1) & words.are("pronoun")
+        starts[_before_leads(words, np.flatnonzero(opens & unpunctuated))] = True
+    firsts = np.flatnonzero((starts if given is None else given) | words.opens_turn)
+    opening = _first_words(words, firsts)
+    asks = any_in(words.are("question_mark"), firsts) | _question_openings(words)[opening]
+    return Segments(words, firsts, asks | words.are("any")[opening])
+
+
+def cut_utterances(words: Words, sentences: Segments) -> Segments:
+    """One complete thought each, as in MISC 2.5."""
+    if not len(words):
+        return sentences
+    firsts, asks = _part_thoughts(words, sentences.firsts, np.array(sentences.is_question))
+    lasts = np.append(firsts[1:], len(words)) - 1
+    opens_turn = words.opens_turn[firsts]
+    minor = only_fillers(words, firsts, "yes_or_no")
+    size = np.add.reduceat(words.is_word.astype(int), firsts)
+    false_start = words.are("trailing_off")[lasts] & (size < SHORTEST_THOUGHT)
+    # In "No. Is it my lungs?", the first sentence is an answer and no lead.
+    answers = opens_turn & np.roll(asks & ~minor, 1) & any_in(words.are("yes_or_no"), firsts)
+    leads = (minor | false_start) & ~(answers & np.roll(asks, -1))
+    order = np.arange(len(firsts))
+    turn_ends = np.searchsorted(words.turns[firsts], words.turns[firsts], side="right")
+    thought_follows = np.minimum.accumulate(np.where(leads, len(order), order)[::-1])[::-1]
+    continues = words.are("dependent")[firsts] & (asks == np.roll(asks, 1))
+    joins = np.roll(leads, 1) | (thought_follows >= turn_ends) | continues
+    kept = np.flatnonzero(opens_turn | ~joins)
+    # "Okay?" after advice does not make a question of it.
+    asks = any_in(asks & ~minor, kept) | any_in(asks, kept) & ~any_in(~minor, kept)
+    return Segments(words, firsts[kept], asks)
+
+
+def _part_thoughts(
+    words: Words, firsts: np.ndarray, asks: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Part a statement from the question that follows it, and "I want to" from "but I can't"."""
+    owner = _owners(firsts, len(words))
+    opening = _first_words(words, firsts)
+    said = np.append(0, np.cumsum(words.is_word & ~words.are("lead") & ~words.is_noise))
+    states = ~(_question_openings(words) | words.are("any", "wh", "subordinator"))[opening]
+    of_self = any_in(words.are("first_person"), firsts) & ~asks
+    of_self &= ~any_in(words.are("second_person") & ~words.is_noise, firsts)
+    ends = np.append(firsts[1:], len(words))
+    questions = np.flatnonzero(_question_openings(words) & (asks & states)[owner])
+    questions = _before_leads(words, questions)
+    questions = questions[words.are("pause", at=-1)[questions]]
+    contrasts = np.flatnonzero(words.equal("but") & of_self[owner])
+    found = dict(zip(firsts.tolist(), asks.tolist(), strict=True))
+    last = -1
+    for cut in sorted([*questions.tolist(), *contrasts.tolist()]):
+        sentence = owner[cut]
+        start = max(last, firsts[sentence])
+        is_long = min(said[cut] - said[start], said[ends[sentence]] - said[cut] + 1)
+        if is_long >= SHORTEST_THOUGHT and not (asks[sentence] and last > firsts[sentence]):
+            found[start], found[cut], last = False, bool(asks[sentence]), cut
+    cuts = sorted(found)
+    return np.array(cuts), np.array([found[cut] for cut in cuts])
+
+
+def cut_clauses(words: Words, sentences: Segments, utterances: Segments) -> Segments:
+    """A clause starts at "but", "because" or "if", and wherever a new subject has its verb."""
+    if not len(words):
+        return sentences
+    is_object = words.equal("you") | words.equal("it") | words.equal("there")
+    subject = words.are("pronoun") & ~words.is_noise & (~is_object | words.are("verb", at=1))
+    subject |= words.equal("that") & words.are("auxiliary", at=1) & words.are("pause", at=-1)
+    after_break = words.are("pause", "joiner", at=-1)
+    owned = words.are("first_person", "second_person") | words.equal("the")
+    subject |= owned & after_break & (words.are("verb", at=2) | words.are("verb", at=3))
+    opens = subject & (after_break | ~words.are("governs", at=-1))
+    opens |= words.are("contrast") | words.equal(";") | words.equal("because")
+    opens |= words.are("subordinator") & ~words.are("governs", at=-1)
+    opens |= words.are("subordinator") & after_break
+    opens |= (
+        (words.equal("just") | words.equal("only"))
+        & words.are("pause", at=-1)
+        & ~(words.shift(words.is_noise, -1))
+    )
+    opens |= words.equal("apart") | words.equal("other") & words.shift(words.equal("than"), 1)
+    starts = np.zeros(len(words), dtype=bool)
+    starts[_before_leads(words, np.flatnonzero(opens))] = True
+    starts[sentences.firsts] = starts[utterances.firsts] = True
+    firsts = np.flatnonzero(starts)
+    asks = np.array(sentences.is_question)[_owners(sentences.firsts, len(words))[firsts]]
+    asks &= np.array(utterances.is_question)[_owners(utterances.firsts, len(words))[firsts]]
+    return Segments(words, firsts, asks)

@@ -1,0 +1,111 @@
+"""Finding listed phrases in speech, with spaCy's PhraseMatcher."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+from spacy.attrs import NORM
+from spacy.lang.en import English
+from spacy.matcher import PhraseMatcher
+from spacy.strings import hash_string
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
+
+from talkturn.dialogue.words import CLASSES, Words, normalize, stem
+
+_VOCAB = Vocab()
+_BETWEEN_TURNS = 1
+
+
+class Match(NamedTuple):
+    """Characters `start` to `end` of a turn, which are `Words` from `first_word` to `end_word`."""
+
+    label: str
+    turn: int
+    start: int
+    end: int
+    first_word: int
+    end_word: int
+
+
+@cache
+def english() -> English:
+    """For text that is in no Doc."""
+    return English()
+
+
+@cache
+def _tokens(chunk: str) -> tuple[str, ...]:
+    return tuple(token.text for token in english().tokenizer(chunk))
+
+
+class Phrases:
+    """Phrases by label. `a|b` in a phrase is either word.
+
+    Words are compared by stem, or with `stems=False` by normal spelling. A match runs across
+    hyphens, hesitations, stutters and the words of `skip`, but not across other punctuation.
+    """
+
+    def __init__(
+        self, phrases: Mapping[str, Iterable[str]], *, stems: bool = True, skip: Iterable[str] = ()
+    ) -> None:
+        self.phrases = {label: list(listed) for label, listed in phrases.items()}
+        self.stems, self.skip = stems, frozenset(map(normalize, skip))
+        self._labels = {hash_string(label): label for label in phrases}
+        self._matcher: Any = PhraseMatcher(_VOCAB, attr="NORM")
+        for label, listed in self.phrases.items():
+            self._matcher.add(label, [keys for phrase in listed for keys in self._keys(phrase)])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rebuild, (self.phrases, self.stems, self.skip)
+
+    def _keys(self, phrase: str) -> Iterable[list[int]]:
+        form, dropped = stem if self.stems else normalize, {"-", *self.skip, *CLASSES["hesitation"]}
+        for chunks in product(*(chunk.split("|") for chunk in phrase.split())):
+            tokens = [token for chunk in chunks for token in _tokens(chunk)]
+            keys = [hash_string(form(token)) for token in tokens if normalize(token) not in dropped]
+            yield [key for at, key in enumerate(keys) if keys[at - 1 : at] != [key]]
+
+    def find(self, words: Words, *, overlapping: bool = False) -> list[Match]:
+        """Matches in order. Of overlapping ones the first wins, and then the longest.
+
+        A phrase that is listed under several labels matches once for each.
+        """
+        if (self.stems, self.skip) not in words.streams:
+            words.streams[self.stems, self.skip] = self._stream(words)
+        stream, places = words.streams[self.stems, self.skip]
+        kept: list[tuple[int, int, str]] = []
+        for start, back, label in sorted(
+            (start, -end, self._labels[key]) for key, start, end in self._matcher(stream)
+        ):
+            if overlapping or not kept or start >= kept[-1][1] or kept[-1][:2] == (start, -back):
+                kept.append((start, -back, label))
+        if not kept:
+            return []
+        starts, ends, labels = zip(*kept, strict=True)
+        firsts, lasts = places[list(starts)], places[np.array(ends) - 1]
+        columns = words.turns[firsts], words.starts[firsts], words.ends[lasts], firsts, lasts + 1
+        return list(map(Match, labels, *(column.tolist() for column in columns)))
+
+    def _stream(self, words: Words) -> tuple[Doc, np.ndarray]:
+        """A Doc whose norms are the keys to match, and the word that each token stands for."""
+        keys = words.stem_keys if self.stems else words.norm_keys
+        dropped = words.is_noise | words.equal("-")
+        if self.skip:
+            skipped = np.array([hash_string(word) for word in self.skip], dtype=np.uint64)
+            dropped = dropped | np.isin(words.norm_keys, skipped)
+        places = np.flatnonzero(~dropped)
+        same_turn = np.diff(words.turns[places], prepend=-1) == 0
+        is_new = ~same_turn | (keys[places] != np.roll(keys[places], 1))
+        places, same_turn = places[is_new], same_turn[is_new]
+        slots = np.arange(len(places)) + np.cumsum(~same_turn)
+        size = int(slots[-1]) + 1 if len(slots) else 0
+        norms, stands_for = np.full(size, _BETWEEN_TURNS, dtype=np.uint64), np.zeros(size, int)
+        norms[slots], stands_for[slots] = keys[places], places
+        return Doc(_VOCAB, words=["x"] * size).from_array([NORM], norms), stands_for
+
+
+def _rebuild(phrases: Mapping[str, list[str]], stems: bool, skip: frozenset[str]) -> Phrases:
+    return Phrases(phrases, stems=stems, skip=skip)
