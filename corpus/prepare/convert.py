@@ -1,7 +1,7 @@
 """Join the corpora with their labels, and write a .spacy file for each split.
 
 `train`, `dev` and `test` hold whole public conversations. `extra` holds what may train but never
-scores: MTS-Dialog excerpts, model-labelled MI codes and model-written dialogues.
+scores: MTS-Dialog excerpts, posts, model-labelled MI codes and model-written dialogues.
 """
 
 import argparse
@@ -18,6 +18,8 @@ from spacy.tokens import DocBin
 import talkturn
 from corpus import sources
 from corpus.prepare.dialogue_format import CODES, written_dialogues
+from corpus.prepare.mi_utterances import utterance_labels
+from corpus.prepare.post_topics import topic_posts
 from talkturn.learning.examples import Labels, make_reference
 from talkturn.transcript import Conversation
 
@@ -40,7 +42,7 @@ def turn_topics(entry: dict[str, Any], conversation: Conversation) -> list[str]:
     return [topic for (first, topic), (end, _) in pairwise(starts) for _ in range(first, end)]
 
 
-def annomi_codes(assets: Path) -> dict[str, Labels]:
+def annomi_codes(assets: Path) -> dict[str, Any]:
     """The experts' codes. Of several raters' subcodes, the commonest for the code is taken."""
     ratings = defaultdict(list)
     for row in sources.read_rows(assets / "annomi" / "AnnoMI-full.csv"):
@@ -58,6 +60,11 @@ def annomi_codes(assets: Path) -> dict[str, Labels]:
     return labels
 
 
+def with_utterances(conversation: Conversation) -> dict[str, Any]:
+    utterances = utterance_labels(conversation)
+    return {"utterances": utterances} if utterances else {}
+
+
 def labelled(assets: Path) -> Iterator[tuple[str, Conversation, Labels, str]]:
     """Each labelled conversation, with its split and its group."""
     topics = read_labels("conversations") | read_labels("mts-dialog")
@@ -66,15 +73,18 @@ def labelled(assets: Path) -> Iterator[tuple[str, Conversation, Labels, str]]:
     for record in chain.from_iterable(corpus(assets) for corpus in corpora):
         conversation = record.conversation
         if conversation.id in topics:
-            labels = {"topic": turn_topics(topics[conversation.id], conversation)}
+            labels: dict[str, Any] = {"topic": turn_topics(topics[conversation.id], conversation)}
             split = "extra" if conversation.id.startswith("mts-dialog") else record.split
-            yield split, conversation, {**labels, **codes.get(conversation.id, {})}, record.group
+            if conversation.id in codes:
+                labels |= codes[conversation.id] | with_utterances(conversation)
+            yield split, conversation, labels, record.group
         if conversation.id in model_codes:
             pairs = [CODES[short] for short in model_codes[conversation.id]["codes"].split()]
             columns = dict(zip(("code", "subcode"), zip(*pairs, strict=True), strict=True))
-            yield "extra", conversation, columns, record.group
-    for conversation, written_labels in written_dialogues():
-        yield "extra", conversation, written_labels, conversation.id
+            if record.split != "test":
+                yield "extra", conversation, columns | with_utterances(conversation), record.group
+    for conversation, written in chain(written_dialogues(), topic_posts(assets)):
+        yield "extra", conversation, {**written, **with_utterances(conversation)}, conversation.id
 
 
 def convert(assets: Path, out: Path) -> None:
