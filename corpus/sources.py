@@ -10,6 +10,7 @@ from typing import Any
 from talkturn.readers import read, read_table
 from talkturn.transcript import Conversation, Turn
 from talkturn.transcript.typed import find_turns
+from talkturn.transcript.typed.slips import NO_BREAK, NO_COLON
 
 ACI_BENCH_SPLITS = {
     "train.csv": "train",
@@ -67,8 +68,11 @@ def annomi(assets: Path) -> Iterator[Record]:
 
 def tagged_lines(dialogue: str) -> list[Turn]:
     """Our labels count, and were given to, the lines that have both a speaker and text."""
-    turns = [turn for turn, _ in find_turns(dialogue) if turn.speaker and turn.text]
-    return [Turn(turn.speaker, turn.text.splitlines()[0].strip()) for turn in turns]
+    return [
+        Turn(turn.speaker, dialogue[offset:].splitlines()[0].strip())
+        for turn, offset in find_turns(dialogue)
+        if turn.speaker and turn.text and {NO_BREAK, NO_COLON}.isdisjoint(turn.guesses)
+    ]
 
 
 def aci_bench(assets: Path) -> Iterator[Record]:

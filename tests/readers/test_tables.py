@@ -156,7 +156,7 @@ def test_dataframe():
     columns = {"conversation_id": [1, 2, 1], "speaker": ["D", "P", None], "text": ["a", None, "b"]}
     frame = pandas.DataFrame({**columns, "start": [0.5, None, 2]}).set_index("conversation_id")
     assert [(talk.id, talk.turns) for talk in read(frame)] == [
-        ("1", [Turn("D", "a", 0.5), Turn(None, "b", 2)]),
+        ("1", [Turn("D", "a", 0.5), Turn("D", "b", 2)]),
         ("2", [Turn("P", "")]),
     ]
 

@@ -190,7 +190,7 @@ CASTS = [
     ("Ada Okoro, MD", "sam"),
     ("Ellie", "Participant"),
 ]
-PHRASES = ["Yes.", "no", "Any pain?", "75 mg", "café", "Doctor: no", "[laughs]", "-", *NOT_PREFIXES]
+PHRASES = ["Yes.", "no", "Any pain?", "75 mg", "café", "[laughs]", "-", *NOT_PREFIXES]
 
 
 @st.composite
@@ -207,7 +207,22 @@ def test_written_turns_parse_back(turns):
     assert find_turns(text) == placed
 
 
-PIECES = [*PHRASES, "D:", "Ann:", "[p]", "0:03", "[0:04]", "(", "**", "\n", "\r\n", "\r", "\t", " "]
+PIECES = [
+    *PHRASES,
+    "Doctor: no",
+    "D:",
+    "Ann:",
+    "[p]",
+    "0:03",
+    "[0:04]",
+    "(",
+    "**",
+    "\n",
+    "\r\n",
+    "\r",
+    "\t",
+    " ",
+]
 
 
 @seeded

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from talkturn.errors import InputError
 from talkturn.readers import limits
+from talkturn.readers.files import check_decoded
 from talkturn.transcript import Turn
 
 _LONG_WORD = re.compile(rf"(?<!\S)\S{{{limits.WORD_CHARACTERS + 1}}}")
@@ -17,14 +18,15 @@ def check_text(text: str, source: str, line: int | None = None) -> None:
     if len(text) > limits.WORD_CHARACTERS and _LONG_WORD.search(text):
         cause = f"a word is longer than the limit of {limits.WORD_CHARACTERS:,} characters"
         raise InputError(source, cause, line)
+    check_decoded(text, source, line)
 
 
 def collect_turns(turns: Iterable[Turn], source: str, *, advice: str = "") -> list[Turn]:
     """The turns of one conversation, refused as soon as they pass a limit."""
     collected, characters = [], 0
     for turn in turns:
-        check_text(turn.text, source)
         turn.text = _plain(turn.text)
+        check_text(turn.text, source)
         turn.speaker = turn.speaker and _plain(turn.speaker)
         check_text(turn.speaker or "", source)
         collected.append(turn)

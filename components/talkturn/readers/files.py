@@ -1,9 +1,11 @@
 """Opening files within the limits: text, JSON and Office archives."""
 
 import json
+import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import Any, TextIO
@@ -12,6 +14,15 @@ from talkturn.errors import InputError
 from talkturn.readers import limits
 
 NOT_TEXT = "this is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8"
+GARBLED = (
+    "the text comes out garbled here, as it does when a file mixes encodings or has an unusual "
+    "one, such as Mac Roman. Correct the line, or save the file as UTF-8"
+)
+_GARBLED = re.compile(
+    r"[\udc80-\udcff\x80-\x84\x86-\x9f]|\w\ufffd\w"  # Bytes that stand for nothing.
+    r"|â€|‚Ä|Ã[\xa1-\xbf]|Â[\xa0-\xbf]|ï¿½|ðŸ"  # UTF-8 that was read as another encoding.
+    r"|[a-z][ÐÑÒÓÔÕÉŽ]|\wÕ(?!ES)|(?<!\w)[ÒÔ]\w+[^ÓÕ\n]{0,200}[ÓÕ]| [ÐÑ] "  # Mac Roman.
+)
 
 
 @contextmanager
@@ -39,13 +50,14 @@ def encoding_of(path: Path) -> str:
 
                 block += b"\0" * (len(block) % 2)  # The other half of a UTF-16 line end.
                 decoded = UnicodeDammit(block, user_encodings=["utf-8", "windows-1252"])
-                return decoded.original_encoding or "utf-8"
+                found = decoded.original_encoding or ""
+                return found if found.startswith("utf") else "windows-1252"
     return "utf-8"
 
 
 @contextmanager
-def open_text(path: Path, encoding: str, *, newline: str | None = None) -> Iterator[TextIO]:
-    with file_errors(path), path.open(encoding=encoding, newline=newline) as file:
+def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
+    with file_errors(path), path.open(encoding=encoding, errors="surrogateescape") as file:
         if "\0" in file.read(4096):
             raise InputError(path, f"the file holds NUL bytes, so {NOT_TEXT}")
         file.seek(0)
@@ -54,12 +66,26 @@ def open_text(path: Path, encoding: str, *, newline: str | None = None) -> Itera
         yield file
 
 
+def check_decoded(text: str, source: str | Path, line: int | None = None) -> None:
+    """`line` is the text's first. A garbled `don't` would read as no denial at all."""
+    if not text.isascii() and (garbled := _GARBLED.search(text)):
+        raise InputError(source, GARBLED, line and line + text.count("\n", 0, garbled.start()))
+
+
+def read_lines(path: Path, encoding: str) -> Iterator[str]:
+    with open_text(path, encoding) as file:
+        for line, text in enumerate(iter(partial(file.readline, limits.FILE_BYTES), ""), 1):
+            check_decoded(text, path, line)
+            yield text
+
+
 def read_text(path: Path) -> str:
     check_size(path)
     with open_text(path, encoding_of(path)) as file:
         text = file.read()
     if not text.strip():
         raise InputError(path, "the file is empty")
+    check_decoded(text, path, 1)
     return text
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from talkturn.readers.formats import SUFFIXES
+from talkturn.readers.formats import RECORDINGS, SUFFIXES, TRANSCRIBE
 from talkturn.readers.formats.textgrid import split_speaker_files
 
 StrPath = str | os.PathLike[str]
@@ -32,11 +32,17 @@ def find_inputs(paths: StrPath | Iterable[StrPath], *, skip: Iterable[StrPath] =
     for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
         found = [Input(path.stem, (path,))]
         if os.path.isdir(path):
-            fault = "the folder is empty, or has no file of a format that talkturn reads"
-            found = list(_walk(path, skipped)) or [Input(path.name, (path,), fault)]
+            found = list(_walk(path, skipped)) or [Input(path.name, (path,), _why_empty(path))]
         for item in found:
             inputs.setdefault(os.path.abspath(item.paths[0]), item)
     return _name_apart(_join_speaker_files(list(inputs.values())))
+
+
+def _why_empty(folder: Path) -> str:
+    names = (name for _, _, files in os.walk(folder) for name in files)
+    if any(Path(name).suffix.lower() in RECORDINGS for name in names):
+        return TRANSCRIBE
+    return "the folder is empty, or has no file of a format that talkturn reads"
 
 
 def _walk(root: Path, skipped: set[Path]) -> Iterator[Input]:

@@ -13,6 +13,7 @@ from talkturn.readers.tables.conversations import table_conversations
 from talkturn.readers.tables.opening import WORKBOOK_SUFFIXES
 from talkturn.readers.tables.records import is_frame, read_frame
 from talkturn.transcript import ROLES, Conversation, role_of
+from talkturn.transcript.english import foreign_language
 
 logger = logging.getLogger("talkturn")
 
@@ -45,10 +46,17 @@ def read_all(
     for result in results:
         if roles and isinstance(result, Conversation):
             unused -= set_roles(result, roles)
-        yield result
+        yield _if_english(result) if options.require_text else result
     for name in options.roles:
         if name.casefold() in unused:
             logger.warning("A role was set for '%s', but no speaker has that name.", name)
+
+
+def _if_english(result: Conversation | InputError) -> Conversation | InputError:
+    if isinstance(result, InputError) or not (language := foreign_language(result.turns)):
+        return result
+    cause = f"the conversation '{result.id}' seems to be in {language}. Only English is analysed"
+    return InputError(result.source or "", cause)
 
 
 def set_roles(conversation: Conversation, roles: Mapping[str, str]) -> set[str]:

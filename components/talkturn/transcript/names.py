@@ -6,7 +6,16 @@ from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
 
-from talkturn.transcript.roles import ROLE_WORDS, WORDS, name_words, role_of
+from talkturn.transcript.roles import (
+    CLINICIAN,
+    PATIENT,
+    ROLE_WORDS,
+    WORDS,
+    name_words,
+    personal_names,
+    role_of,
+)
+from talkturn.transcript.turns import Turn
 
 _NOT_NAMES = WORDS["metadata"] | WORDS["headings"] | WORDS["function_words"]
 _MAY_BE_LOWER = ROLE_WORDS | WORDS["particles"] | {"s"}
@@ -80,6 +89,32 @@ def identify_speakers(labels: Sequence[str | None]) -> list[str | None]:
     return [keys[label] if label else None for label in labels]
 
 
+def roles_by_name(turns: Sequence[Turn]) -> tuple[list[str | None], bool]:
+    """Each turn's role, and whether any was left out, as the other labels put it in doubt.
+
+    `PT` beside `Patient` is a physical therapist, and one of two `Dr`s may be the patient.
+    """
+    roles = [turn.role or role_of(turn.speaker) for turn in turns]
+    named = {turn.speaker: role for turn, role in zip(turns, roles, strict=True) if turn.speaker}
+    doubted = []
+    for role, missing in ((CLINICIAN, PATIENT), (PATIENT, CLINICIAN)):
+        labels = [label for label in named if named[label] == role]
+        if len(labels) < 2 or len({tuple(name_words(name_key(label))) for label in labels}) < 2:
+            continue
+        if {missing, None}.isdisjoint(named.values()):
+            doubted += [label for label in labels if not _is_plain_role(label)]
+    unsure = set(doubted).difference(turn.speaker for turn in turns if turn.role)
+    roles = [None if t.speaker in unsure else r for t, r in zip(turns, roles, strict=True)]
+    return roles, bool(unsure)
+
+
+def _is_plain_role(label: str) -> bool:
+    """`Nurse` and `Patient` are. `PT`, `Dr Bell` and `Ann Bell, RN` need not be."""
+    words = name_words(label)
+    is_title = words[:1] == ["doctor"] and bool(personal_names(label))
+    return not is_title and any(role_of(w) and w not in WORDS["doubtful"] for w in words)
+
+
 @lru_cache(maxsize=4096)
 def likeness(label: str) -> Likeness:
     name = _without_direction(label)
@@ -88,7 +123,7 @@ def likeness(label: str) -> Likeness:
         return Likeness.WEAK
     if re.fullmatch(r"ID?[-_ #]?\d+[a-z]?|IE", name):  # Interviewers and interviewees.
         return Likeness.NAME
-    if len(words) > 6 or re.search(r"[a-z]{5}\. ", name):
+    if len(words) > 6 or re.search(r"[a-z]{5}\. |, \d{4}\b", name):
         return Likeness.NONE
     known = [word for word in words if word in _NOT_NAMES or word.endswith(_THING_ENDINGS)]
     if len(words) > 1 and known == words[-1:] and known[0] in WORDS["surnames"]:

@@ -6,12 +6,14 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from talkturn.transcript.turns import Turn
+from talkturn.transcript.turns import Turn, is_mark
 
 # {"turn": its index or None, "message": ...}
 Notice = dict[str, Any]
 # A guess that was made more often than this gets one notice, at its first turn.
 LISTED_GUESSES = 5
+NO_SPEAKER = "This turn has no speaker, so results that need a role leave it out."
+NO_SPEAKERS = "No speakers were found, so results that need a role are missing."
 
 
 def add_notice(doc: Doc, message: str, turn: int | None = None) -> None:
@@ -25,9 +27,14 @@ def gather_notices(turns: Sequence[Turn], messages: Iterable[str] = ()) -> list[
     """Messages about the whole conversation, then the guesses, which are taken off the turns."""
     guessed = defaultdict(list)
     for index, turn in enumerate(turns):
-        if turn.guess:
-            guessed[turn.guess].append(index)
-            turn.guess = None
+        for guess in turn.guesses:
+            guessed[guess].append(index)
+        turn.guesses = ()
+        if not turn.speaker and turn.text and not is_mark(turn.text):
+            guessed[NO_SPEAKER].append(index)
+    if NO_SPEAKER in guessed and not any(turn.speaker or turn.role for turn in turns):
+        messages = [*messages, NO_SPEAKERS]
+        del guessed[NO_SPEAKER]
     notices: list[Notice] = []
     for guess, indices in guessed.items():
         if len(indices) > LISTED_GUESSES:

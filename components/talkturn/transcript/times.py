@@ -21,3 +21,13 @@ def parse_time(text: str) -> float | None:
 
 def _plain(text: str) -> str:
     return _THOUSANDS.sub("", unicodedata.normalize("NFKC", text).lower().strip("[]() \t"))
+
+
+def turn_seconds(starts: list[float | None], ends: list[float | None]) -> list[float | None]:
+    """A turn with no end time lasts until the next one starts."""
+    pairs = zip(ends, [*starts[1:], None], strict=False)
+    stops = [next_start if end is None else end for end, next_start in pairs]
+    return [
+        None if start is None or stop is None or stop < start else stop - start
+        for start, stop in zip(starts, stops, strict=True)
+    ]

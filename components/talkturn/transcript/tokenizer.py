@@ -1,5 +1,6 @@
 """From text or turns to a Doc with `doc.spans["turns"]`."""
 
+import re
 from collections.abc import Callable, Iterable
 from itertools import pairwise
 
@@ -11,11 +12,18 @@ from talkturn.errors import TalkturnError
 from talkturn.transcript.alignment import follow_tokens
 from talkturn.transcript.columns import has_turns, set_column, start_columns, stored_columns
 from talkturn.transcript.english import check_language
+from talkturn.transcript.names import roles_by_name
 from talkturn.transcript.notices import Notice
-from talkturn.transcript.roles import role_of
 from talkturn.transcript.turns import Conversation
 from talkturn.transcript.typed import PlacedTurn, parse_typed, write_turns
 from talkturn.transcript.word_tokenizer import WordTokenizer
+
+LONG_RUN = 200
+_PIECE = re.compile(r"\S{1,100}\w*")
+DOUBTFUL_ROLES = (
+    "The speakers' names give no patient or no clinician, so roles are inferred from what is said. "
+    "Set them with --role."
+)
 
 
 class TranscriptTokenizer(WordTokenizer):
@@ -56,12 +64,23 @@ def _build_doc(
 ) -> Doc:
     if placed and placed[-1].offset + max(len(placed[-1].turn.text), 1) > len(text.rstrip(" ")):
         text += "\n"  # An empty last turn needs a token, as spaCy cannot copy an empty span.
-    doc = words(text)
+    cuts = _cuts_in_long_runs(text)
+    doc = _tokenize_apart(words, text, cuts) if cuts else words(text)
     token_starts = set(doc.to_array("IDX").tolist())
-    if inside_tokens := [offset for _, offset in placed if offset not in token_starts]:
-        doc = _tokenize_apart(words, text, inside_tokens)
+    ends = (offset + len(turn.text) for turn, offset in placed)
+    edges = [offset for _, offset in placed] + [end for end in ends if text[end : end + 1].strip()]
+    if inside_tokens := [edge for edge in edges if edge not in token_starts]:
+        doc = _tokenize_apart(words, text, sorted({*cuts, *inside_tokens}))
     _mark_turns(doc, placed, notices)
     return doc
+
+
+def _cuts_in_long_runs(text: str) -> list[int]:
+    """spaCy's tokenizer takes quadratic time over a run of punctuation."""
+    if len(text) < LONG_RUN or max(map(len, text.split()), default=0) < LONG_RUN:
+        return []
+    runs = re.finditer(rf"\S{{{LONG_RUN},}}", text)
+    return [piece.start() for run in runs for piece in [*_PIECE.finditer(text, *run.span())][1:]]
 
 
 def _tokenize_apart(words: Callable[[str], Doc], text: str, cuts: Iterable[int]) -> Doc:
@@ -75,7 +94,10 @@ def _mark_turns(doc: Doc, placed: list[PlacedTurn], notices: list[Notice]) -> No
     start_columns(doc, [offset for _, offset in placed], [turn.text for turn in turns])
     for name in ("speaker", "start", "end", "columns"):
         set_column(doc, name, [getattr(turn, name) for turn in turns])
-    set_column(doc, "role", [turn.role or role_of(turn.speaker) for turn in turns])
+    roles, has_doubt = roles_by_name(turns)
+    set_column(doc, "role", roles)
+    if has_doubt:
+        notices = [*notices, {"turn": None, "message": DOUBTFUL_ROLES}]
     set_column(doc, "role_inferred", [False] * len(turns))
     english, language_notices = check_language(turns)
     set_column(doc, "english", english)

@@ -1,11 +1,14 @@
 """A conversation before it is a Doc."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 # Speech with no speaker and no punctuation is cut at the first segment's end past this length.
 UNPUNCTUATED_CHARACTERS = 200
+SENTENCE_ENDS = (".", "?", "!")
+_MARK = re.compile(r"[\[(<][^\[(<]{1,40}[\])>]\.?|\W+")
 
 
 @dataclass(slots=True)
@@ -21,7 +24,7 @@ class Turn:
     # A table's other columns, as plain JSON values.
     columns: dict[str, Any] = field(default_factory=dict)
     # What a reader had to guess here. `gather_notices` moves it to the conversation's notices.
-    guess: str | None = field(default=None, compare=False, repr=False)
+    guesses: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
 
 @dataclass(slots=True)
@@ -31,6 +34,11 @@ class Conversation:
     source: str | None = None
     # What was set aside or guessed in reading: {"turn": its index or None, "message": ...}.
     notices: list[dict[str, Any]] = field(default_factory=list)
+
+
+def is_mark(text: str) -> bool:
+    """As `[silence]`, which is nobody's speech."""
+    return _MARK.fullmatch(text) is not None
 
 
 def join_segments(segments: Iterable[Turn]) -> list[Turn]:
@@ -47,7 +55,7 @@ def join_segments(segments: Iterable[Turn]) -> list[Turn]:
             or (last.speaker, last.role) != (segment.speaker, segment.role)
             or (
                 not last.speaker
-                and (last.text.endswith((".", "?", "!")) or length > UNPUNCTUATED_CHARACTERS)
+                and (last.text.endswith(SENTENCE_ENDS) or length > UNPUNCTUATED_CHARACTERS)
             )
         ):
             runs.append([])
@@ -63,5 +71,5 @@ def _join(run: list[Turn]) -> Turn:
         text=" ".join(segment.text for segment in run if segment.text),
         start=next((segment.start for segment in run if segment.start is not None), None),
         end=max((segment.end for segment in run if segment.end is not None), default=None),
-        guess=next((segment.guess for segment in run if segment.guess), None),
+        guesses=tuple(dict.fromkeys(guess for segment in run for guess in segment.guesses)),
     )

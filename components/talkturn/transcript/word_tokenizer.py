@@ -14,6 +14,8 @@ from spacy.tokens import Doc
 from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix_regex
 
 CACHED_CHUNKS = 100_000
+# In English, but for a run of dots.
+LONGEST_SUFFIX = 8
 ENGLISH: Any = English.Defaults
 # Each setting that holds a pattern, and the pattern's method that it takes.
 PATTERN_METHODS = {
@@ -32,7 +34,8 @@ class _AfterLetters:
         self.regex, self.pattern = regex, regex.pattern
 
     def search(self, chunk: str) -> re.Match[str] | None:
-        return self.regex.search(chunk, len(chunk) - len(chunk.lstrip(ascii_letters)))
+        letters = len(chunk) - len(chunk.lstrip(ascii_letters))
+        return self.regex.search(chunk, max(letters, len(chunk.rstrip(".")) - LONGEST_SUFFIX))
 
     def finditer(self, chunk: str) -> Iterator[re.Match[str]]:
         return self.regex.finditer(chunk, len(chunk) - len(chunk.lstrip(ascii_letters)))

@@ -8,9 +8,11 @@ from talkturn.transcript import Turn, role_of
 
 # The times of an utterance, in milliseconds, between two control characters.
 BULLET = re.compile(r"[\x15•·](?:%\w+:\"[^\"\n]*\"_)?(\d{1,12})_(\d{1,12})-?[\x15•·]")
-# Bracketed codes, events (&=laughs), pauses, linkers and terminators, and word-form markers.
+# Bracketed codes, events (&=laughs), another's word (&*DOC:mhm), words that were not said (0is),
+# pauses, linkers and terminators, word-form markers, and signs of drawling and intonation.
 CODES = re.compile(
-    r"\[[^\[\]]*\]|&=\S+|\([\d:.]+\)|(?<!\S)\+[^\s.?!]*|(?<=\w)@\S+|&[-+~]?|[<>‡„⌈⌉⌊⌋]"
+    r"\[[^\[\]]*\]|&[=*]\S+|(?<![^\s<])0(?:[^\W\d][^\s>]*|(?=\s*+[.\[]\B))|\([\d:.]+\)"
+    r"|(?<!\S)\+[^\s.?!]*|(?<=\w)@\S+|&[-+~]?|[<>‡„⌈⌉⌊⌋↑↓→↗↘ˈˌ°∆∇≈≋]|(?<=[^\W\d])[:^]"
 )
 
 
@@ -28,7 +30,7 @@ def read_chat(text: str, path: Path) -> list[Turn]:
         elif label.strip() and not label.startswith(("%", "@")):
             raise InputError(path, "a line of CHAT must start with *SPEAKER:, % or @", line)
         line += entry.count("\n") + 1
-    return [turn for turn in turns if turn.text]
+    return [turn for turn in turns if turn.text.strip(".?! ")]
 
 
 def _role(description: list[str]) -> str | None:
@@ -40,6 +42,7 @@ def _turn(code: str, value: str, roles: dict[str, str | None]) -> Turn:
     times = [int(time) / 1000 for bullet in BULLET.findall(value) for time in bullet]
     said = CODES.sub("", BULLET.sub(" ", value))
     said = re.sub(r"\((\w+)\)", r"\1", said)  # (be)cause
+    said = re.sub(r"(?<=\w)[+_](?=\w)", " ", said)  # chest+pain, you_know
     said = re.sub(r" ([.,?!])", r"\1", " ".join(said.split()))
     start, end = (times[0], times[-1]) if times else (None, None)
     return Turn(code, said, start, end, roles.get(code))

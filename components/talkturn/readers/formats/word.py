@@ -1,17 +1,24 @@
 """Word documents: typed paragraphs, Teams' transcripts, and tables."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from talkturn.readers import limits
 from talkturn.readers.files import office_errors, read_archive
 from talkturn.readers.tables import column_names
-from talkturn.readers.tables.rows import GridRow, Table, count_expected, name_key, table_from_grid
-from talkturn.transcript import role_of
+from talkturn.readers.tables.rows import (
+    UNKNOWN_SPEAKER,
+    Table,
+    count_expected,
+    distinct_names,
+    name_key,
+)
+from talkturn.transcript import Turn, role_of
 from talkturn.transcript.times import parse_time
 from talkturn.transcript.typed import read_turns
+from talkturn.transcript.typed.margins import is_remark, is_speech
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
@@ -20,6 +27,10 @@ CHARACTERS = {f"{W}br": "\n", f"{W}cr": "\n", f"{W}tab": "\t", f"{W}noBreakHyphe
 SKIPPED = {f"{W}pPr", f"{W}del", f"{W}moveFrom", FALLBACK}
 TEAMS_NOTICE = re.compile(r"^[^:\n]{1,80} (?:started|stopped) transcription *$", re.MULTILINE)
 TEXT_KEYS = frozenset(map(name_key, column_names.TEXT))
+SPEAKER_NAMES = (*column_names.SPEAKER, *column_names.ROLE, *column_names.LOOSE_SPEAKER)
+SPEAKER_KEYS = frozenset(map(name_key, SPEAKER_NAMES))
+SET_ASIDE = "Text outside the table was taken for a heading, and was not analysed."
+Rows = list[list[str]]
 
 
 def read_word(path: Path, expected: frozenset[str]) -> Table | str:
@@ -33,21 +44,78 @@ def read_word(path: Path, expected: frozenset[str]) -> Table | str:
         _rows(block) if block.tag == f"{W}tbl" else [[_text(block)]]
         for block in _children(body, f"{W}p", f"{W}tbl")
     ]
-    if table := _table_of_turns(blocks, expected):
-        grid: list[GridRow] = list(enumerate(table, 1))
-        return table_from_grid(str(path), grid.copy, expected) or ""
-    return TEAMS_NOTICE.sub("", "\n".join(_line(row) for rows in blocks for row in rows))
+    if (table := _table_of_turns(blocks, expected, str(path))) is not None:
+        return table
+    return _typed_text([row for rows in blocks for row in rows])
 
 
-def _table_of_turns(blocks: list[list[list[str]]], expected: frozenset[str]) -> list[list[str]]:
-    """The rows from a header on, over any page breaks, unless typed turns say more than they do."""
-    rows = [row for block in blocks for row in block if len(row) > 1]
-    first = next((n for n, row in enumerate(rows) if is_header(row, expected)), len(rows))
-    if not (table := rows[first:]):
-        return []
-    paragraphs = "\n".join(row[0] for block in blocks for row in block if len(row) == 1)
-    typed = sum(len(turn.text) for turn in read_turns(paragraphs) if turn.speaker)
-    return table if typed <= sum(len(cell) for row in table[1:] for cell in row) else []
+def _typed_text(rows: list[list[str]]) -> str:
+    return TEAMS_NOTICE.sub("", "\n".join(map(_line, rows)))
+
+
+def _table_of_turns(blocks: list[Rows], expected: frozenset[str], source: str) -> Table | None:
+    """The rows from a header on, and among them the turns that were typed around the table."""
+    header: list[str] = []
+    places: dict[int, int] = {}
+    grid: Rows = []
+    typed: Rows = []
+    notices: list[str] = []
+    tabled = 0
+    for block in blocks:
+        is_part = any(len(row) == len(places) > 1 for row in block)
+        for row in block:
+            if len(row) > 1 and is_header(row, expected):
+                header, is_part = header or row, True
+                places = _places(row, header)
+            elif is_part and len(row) > 1:
+                grid += _typed_rows(typed, header, notices)
+                cells = dict(zip(places.values(), row, strict=False))
+                grid.append([cells.get(n, "") for n in range(len(header))] + row[len(places) :])
+                typed, tabled = [], tabled + sum(map(len, row))
+            else:
+                typed.append(row)
+    if not tabled:
+        return None
+    grid += _typed_rows(typed, header, notices)
+    is_details = _place(header, SPEAKER_NAMES) is None and 2 * tabled < len(_typed_text(grid))
+    rows = list(enumerate(grid, 2))
+    columns = distinct_names(header)
+    return None if is_details else Table(source, columns, 1, rows.copy, notices=tuple(notices))
+
+
+def _places(row: list[str], header: list[str]) -> dict[int, int]:
+    """Where each column of a later table belongs in the first, which may have another order."""
+    places = {n: n for n in range(len(row))}
+    for names in (column_names.TEXT, SPEAKER_NAMES):
+        own, first = _place(row, names), _place(header, names)
+        if own is not None and first is not None:
+            other = next((n for n in places if places[n] == first), own)
+            places[other], places[own] = places[own], first
+    return places
+
+
+def _place(header: list[str], names: Sequence[str]) -> int | None:
+    keys = [name_key(cell) for cell in header]
+    return next((keys.index(key) for key in map(name_key, names) if key in keys), None)
+
+
+def _typed_rows(typed: Rows, header: list[str], notices: list[str]) -> Rows:
+    """Paragraphs as rows of the table. Titles and page headings give none."""
+    text = _typed_text(typed)
+    turns = read_turns(text)
+    if not any(turn.speaker for turn in turns):
+        turns = [Turn(None, line) for line in text.splitlines() if is_speech(line)]
+        notices += [
+            SET_ASIDE for line in text.splitlines() if is_remark(line) and not is_speech(line)
+        ]
+    rows = []
+    for turn in turns:
+        notices += turn.guesses
+        cells = {_place(header, SPEAKER_NAMES): turn.speaker or UNKNOWN_SPEAKER}
+        said = f"{turn.speaker}: {turn.text}" if None in cells and turn.speaker else turn.text
+        cells[_place(header, column_names.TEXT)] = said
+        rows.append([cells.get(n, "") for n in range(len(header))])
+    return rows
 
 
 def _children(parent: Any, *tags: str) -> Iterator[Any]:
@@ -76,7 +144,7 @@ def _rows(table: Any) -> list[list[str]]:
 
 
 def is_header(row: list[str], expected: frozenset[str]) -> bool:
-    return count_expected(row, TEXT_KEYS) > 0 and count_expected(row, expected) > 1
+    return count_expected(row, TEXT_KEYS) > 0 and count_expected(row, expected | SPEAKER_KEYS) > 1
 
 
 def _line(row: list[str]) -> str:

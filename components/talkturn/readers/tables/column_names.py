@@ -19,7 +19,20 @@ CONVERSATION = (
     *("encounter_id", "encounter", "session_id", "session", "visit_id", "visit"),
     *("consultation_id", "consultation", "interview_id", "interview", "thread_id", "chat_id"),
     *("call_id", "recording_id", "recording", "file_id", "file_name", "file", "case_id"),
-    *("session_number", "visit_number"),
+    *("session_number", "visit_number", "appointment_id", "appointment", "appt_id"),
+)
+# The same, in any other spelling.
+OCCASION = re.compile(
+    r"(conversation|conv|convo|transcript|dialog(ue)?|encounter|enc|session|sess|visit|consult"
+    r"|consultation|interview|thread|chat|call|appointment|appt|meeting|contact|episode|admission"
+    r"|booking|interaction|ticket)(id|no|nr|num|number|key|ref|uuid|guid|code|name|title)?|csn"
+)
+# Any other identifier may tell conversations apart too, but these number a conversation's parts.
+IDENTIFIER = re.compile(r"(?i:.*[\W_](id|no|nr|num|number|key|ref|uuid))|.*[a-z](Id|ID)")
+PART = re.compile(
+    r"topic|code|question|segment|section|turn|utt|message|msg|speaker|sender|coder|rater|annotat"
+    r"|label|page|line|row|phase|exchange|pair|reply|parent|item|chunk|sentence|categor|task|part"
+    r"|block|stage|step|round|intent|theme|channel|user|author|scene|paragraph|unit"
 )
 # These name a conversation only if both sides of it share the value.
 SUBJECT = ("patient_id", "client_id", "participant_id", "subject_id", "study_id", "dyad_id")
@@ -35,10 +48,19 @@ RECORD = re.compile(
 START = (
     *("start", "start_time", "start_seconds", "start_sec", "start_s", "start_ms", "start_time_ms"),
     *("begin", "begin_time", "onset", "timestamp", "timecode", "time"),
+    *("start_millis", "start_milliseconds", "start_msec", "begin_ms", "begin_time_msec", "time_ms"),
+    *("timestamp_ms", "offset_ms", "begin_offset_millis", "datetime", "sent_at", "created_at"),
+    *("sent", "created", "date_sent", "sent_time", "time_sent", "message_time", "ts"),
 )
 END = (
     *("end", "end_time", "end_seconds", "end_sec", "end_s", "end_ms", "end_time_ms"),
-    *("stop", "stop_time"),
+    *("stop", "stop_time", "end_millis", "end_milliseconds", "end_msec", "end_time_msec"),
+    "end_offset_millis",
+)
+DATE = ("date", "visit_date", "session_date", "appointment_date", "encounter_date", "message_date")
+NUMBER = (
+    *("turn", "turn_id", "turn_number", "turn_index", "utterance_id", "utterance_number"),
+    *("message_id", "message_number", "sequence", "seq", "order"),
 )
 # With no speaker column, a cell of these may hold a whole conversation.
 DIALOGUE = ("dialogue", "dialog", "transcript", "transcription")

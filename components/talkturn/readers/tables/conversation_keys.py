@@ -9,6 +9,10 @@ from talkturn.readers.tables.rows import Table, name_key
 
 Key = tuple[str, ...]
 SAMPLE_ROWS = 200
+GUESSED = (
+    "The column '{}' was taken to tell conversations apart. Name another with "
+    "--conversation-column."
+)
 AMBIGUOUS = (
     "one speaker has several values of '{}', so the table may hold several patients. Name the "
     "column of conversations with --conversation-column, or of speakers with --speaker-column"
@@ -16,7 +20,11 @@ AMBIGUOUS = (
 
 
 def find_keys(
-    table: Table, free: Sequence[str], conversation: str | None, speaker: str | None
+    table: Table,
+    free: Sequence[str],
+    conversation: str | None,
+    speaker: str | None,
+    notices: list[str],
 ) -> list[str]:
     """The columns whose values name a conversation together, as a patient and a session do.
 
@@ -26,13 +34,21 @@ def find_keys(
     people = [column for column in free if usual.PERSON.fullmatch(name_key(column))]
     is_unique = name_key(conversation or "").endswith("id")
     records = [] if is_unique else [c for c in free if usual.RECORD.fullmatch(name_key(c))]
+    if not conversation:
+        records += [c for c in free if usual.OCCASION.fullmatch(name_key(c))]
     naming = {*map(name_key, usual.SUBJECT), "id"}
     for column in people + records:
         shared = _is_shared(table, column, speaker)
-        is_candidate = column in people if shared is None else shared
+        is_sure = column in people or usual.OCCASION.fullmatch(name_key(column))
+        is_candidate = is_sure if shared is None else shared
         is_name = not keys and name_key(column) in naming
         if is_candidate and (is_name or _splits(table, keys, column)):
             keys.insert(0, column)
+    for column in () if keys else free:
+        is_identifier = usual.IDENTIFIER.fullmatch(column) and not usual.PART.search(column.lower())
+        if is_identifier and _is_shared(table, column, speaker) and _splits(table, keys, column):
+            keys.append(column)
+            notices.append(GUESSED.format(column))
     for column in people:
         if speaker and not is_unique and column not in keys:
             _refuse_patients_in_sequence(table, [*keys, speaker], column)

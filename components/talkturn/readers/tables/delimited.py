@@ -9,7 +9,7 @@ from pathlib import Path
 from talkturn.errors import InputError
 from talkturn.formulas import unescape_formula
 from talkturn.readers import limits
-from talkturn.readers.files import encoding_of, open_text
+from talkturn.readers.files import encoding_of, read_lines
 from talkturn.readers.tables.rows import (
     GridRow,
     Table,
@@ -39,22 +39,21 @@ def _grid(
     path: Path, encoding: str, separator: str, *, quoted: bool = True, strict: bool = True
 ) -> Iterator[GridRow]:
     """Unless `strict`, it reads past faults of quoting, as a wrong separator makes them."""
-    with open_text(path, encoding) as file:
-        reader = csv.reader(
-            iter(partial(file.readline, limits.FILE_BYTES), ""),
-            delimiter=separator,
-            quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-            skipinitialspace=True,
-            strict=strict,
-        )
-        line = 1
-        try:
-            for cells in reader:
-                yield line, [unescape_formula(cell.strip()) for cell in cells]
-                line = reader.line_num + 1
-        except csv.Error as error:
-            if strict:
-                raise InputError(path, _cause(error), line) from None
+    reader = csv.reader(
+        read_lines(path, encoding),
+        delimiter=separator,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=strict,
+    )
+    line = 1
+    try:
+        for cells in reader:
+            yield line, [unescape_formula(cell.strip()) for cell in cells]
+            line = reader.line_num + 1
+    except csv.Error as error:
+        if strict:
+            raise InputError(path, _cause(error), line) from None
 
 
 def _cause(error: csv.Error) -> str:

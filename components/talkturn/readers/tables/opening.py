@@ -72,6 +72,7 @@ def read_table(
     """
     expect = list(expect)
     tables, expected = read_tables(source, expect=expect, sheet=sheet), expected_keys(expect)
+    tables = [table for table in tables if not table.is_hidden] or tables
     counts = [count_expected(table.columns, expected) for table in tables]
     best = [table for table, count in zip(tables, counts, strict=True) if count == max(counts)]
     if len(best) > 1:

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from talkturn.errors import InputError
-from talkturn.readers import limits
-from talkturn.readers.files import encoding_of, open_text, parse_json
+from talkturn.readers.files import encoding_of, parse_json, read_lines
 from talkturn.readers.tables.rows import GridRow, Table, cell_text, distinct_names
 
 FRAME_ROWS = 10_000
@@ -16,10 +15,8 @@ FRAME_ROWS = 10_000
 
 def is_json_lines(path: Path) -> bool:
     """Either kind of JSON is saved under either suffix, so the first two lines decide."""
-    with open_text(path, encoding_of(path)) as file:
-        lines = (line.strip() for line in iter(partial(file.readline, limits.FILE_BYTES), ""))
-        head = list(islice(filter(None, lines), 2))
-    if path.suffix.lower() != ".json":
+    head = list(islice(filter(None, map(str.strip, read_lines(path, encoding_of(path)))), 2))
+    if path.suffix.lower() in (".jsonl", ".ndjson"):
         return not (head and (head[0][0] == "[" or head[0] == "{"))
     return len(head) == 2 and all(line[0] == "{" and line[-1] == "}" for line in head)
 
@@ -29,10 +26,9 @@ def read_json_lines(path: Path) -> list[Table]:
 
 
 def _json_lines(path: Path, encoding: str) -> Iterator[tuple[int, Any]]:
-    with open_text(path, encoding) as file:
-        for line, text in enumerate(iter(partial(file.readline, limits.FILE_BYTES), ""), 1):
-            if text.strip():
-                yield line, parse_json(text, path, line=line)
+    for line, text in enumerate(read_lines(path, encoding), 1):
+        if text.strip():
+            yield line, parse_json(text, path, line=line)
 
 
 def tables_from_records(

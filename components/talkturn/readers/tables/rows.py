@@ -15,9 +15,14 @@ from unicodedata import normalize
 from talkturn.errors import InputError
 from talkturn.readers import limits
 from talkturn.readers.tables import column_names
+from talkturn.transcript import role_of
+from talkturn.transcript.turns import SENTENCE_ENDS
+from talkturn.transcript.typed.margins import is_speech
 
 # A line number and the cells on it.
 GridRow = tuple[int, list[str]]
+UNKNOWN_SPEAKER = "?"
+ABOVE_HEADER = "Line {} stands above the header and may be speech. It was not read."
 TOO_WIDE = (
     "this row has more cells than the header's {} columns. Name every column, and put text that "
     "holds the separator in double quotes"
@@ -63,6 +68,9 @@ class Table:
     header_line: int | None
     body: Callable[[], Iterable[GridRow]]
     sheet: str | None = None
+    is_hidden: bool = False
+    # What was set aside around the table.
+    notices: tuple[str, ...] = ()
 
     def __iter__(self) -> Iterator[Row]:
         columns, width = self.columns, len(self.columns)
@@ -102,6 +110,10 @@ class Table:
         if is_header and all(len(column.split()) < 4 for column in self.columns):
             cause += f". The columns are: {', '.join(self.columns[:30])}"
         return InputError(self.source, cause, self.header_line)
+
+
+def reads_as_sentence(cell: str) -> bool:
+    return cell.count(" ") > 1 and is_speech(cell)
 
 
 def distinct_names(header: Sequence[str]) -> list[str]:
@@ -156,4 +168,11 @@ def table_from_grid(
         rows = chain([(header_line, header)], body() if sheet is None else ())
         used = max(n for _, cells in rows for n, cell in enumerate(cells, 1) if cell)
         header = header[:used]
-    return Table(source, distinct_names(header), header_line, body, sheet)
+    above = [(line, list(filter(None, cells))) for line, cells in head if line < header_line]
+    notices = tuple(
+        ABOVE_HEADER.format(line)
+        for line, cells in above
+        if any(cell.endswith(SENTENCE_ENDS) and is_speech(cell) for cell in cells)
+        or (any(map(role_of, cells)) and any(map(reads_as_sentence, cells)))
+    )
+    return Table(source, distinct_names(header), header_line, body, sheet, notices=notices)

@@ -1,7 +1,8 @@
-"""Excel workbooks: a table for each visible sheet."""
+"""Excel workbooks: a table for each sheet."""
 
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -22,9 +23,12 @@ def read_workbook(path: Path, expected: frozenset[str]) -> list[Table]:
     tables = [
         table_from_grid(str(path), partial(_grid, path, sheet), expected, sheet=sheet.title)
         for sheet in book.worksheets
-        if sheet.sheet_state == "visible"
     ]
-    return [table for table in tables if table]
+    return [
+        replace(table, is_hidden=sheet.sheet_state != "visible")
+        for table, sheet in zip(tables, book.worksheets, strict=True)
+        if table
+    ]
 
 
 def _grid(path: Path, sheet: Any) -> Iterator[GridRow]:

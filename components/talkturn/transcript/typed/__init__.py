@@ -1,12 +1,14 @@
 """Typed text: `Speaker: text` and its kin, with optional times."""
 
 import re
+from bisect import bisect
 from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
 from talkturn.transcript.names import Likeness, likeness
 from talkturn.transcript.notices import Notice, gather_notices
+from talkturn.transcript.roles import WORDS
 from talkturn.transcript.turns import Turn, join_segments
 from talkturn.transcript.typed.lone_times import add_lone_times
 from talkturn.transcript.typed.margins import footer_start, title_end
@@ -17,10 +19,16 @@ from talkturn.transcript.typed.prefixes import (
     find_prefixes,
     plain_spaces,
 )
-from talkturn.transcript.typed.speakers import OFTEN, add_run_on_speakers, choose_speakers
+from talkturn.transcript.typed.slips import add_colonless_speakers, add_inline_speakers
+from talkturn.transcript.typed.speakers import OFTEN, choose_speakers
 
-# A name with no colon that is still set apart: by a tab, by Markdown, or as `Q.` and `A.`.
-_MARKED = re.compile(r"\t$|\*\*$|# |\b[QA]\.\s$")
+# A name with no colon that is still set apart: by a tab or a dash, by Markdown, or as `Q.`.
+_MARKED = re.compile(r"\t$|\*\*$|# |\b[QA]\.\s$|[-–|]\s$|—$|; $|>$")
+# Captions' sign that someone else speaks.
+_CHANGE = re.compile(r"(?<!\S)(?:>>+|\[SPEAKER_TURN\])(?!\S)")
+TITLE_SET_ASIDE = "Text above this turn was taken for a title, and was not analysed."
+LABEL_IN_SPEECH = "A line of this turn opens with what may be a speaker. It was read as speech."
+ONE_SPEAKER = "Only one speaker was found, and many lines have none. They were read as theirs."
 
 
 class PlacedTurn(NamedTuple):
@@ -67,16 +75,42 @@ def find_speakers(text: str, prefixes: list[Prefix]) -> list[Prefix]:
     """The prefixes that name a speaker. `text` has been through `plain_spaces`."""
     speakers = choose_speakers(text, prefixes)
     if len(speakers) < OFTEN and text.count("\n") >= len(speakers):
-        bare = find_bare_prefixes(text)
-        # With no colon to go by, `Okay` on its own line must not pass for a name.
-        names = {prefix.name for prefix in bare if likeness(str(prefix.name)) == Likeness.SURE}
-        marked = {p for p in bare if _MARKED.search(text, p.first, p.end)}
-        recurring = [name for name, uses in Counter(p.name for p in marked).items() if uses > 1]
-        has_cast = names or sum(bool(likeness(str(name))) for name in recurring) > 1
-        bare = [p for p in bare if has_cast and (p.name in names or p in marked)]
+        bare = _bare_speakers(text)
         if len(bare) > len(speakers) + 1:
-            return choose_speakers(text, bare)
-    return speakers
+            speakers = choose_speakers(text, bare)
+    return add_inline_speakers(text, add_colonless_speakers(text, speakers))
+
+
+def speaker_changes(text: str, speakers: list[Prefix]) -> list[Prefix]:
+    """Each `>>` that names nobody."""
+    firsts = [prefix.first for prefix in speakers]
+    changes = []
+    for sign in _CHANGE.finditer(text) if ">>" in text or "[SPEAKER_TURN]" in text else ():
+        place = bisect(firsts, sign.start())
+        if not place or speakers[place - 1].end <= sign.start():
+            changes.append(Prefix(*sign.span(), None, None, "change"))
+    return changes
+
+
+def _bare_speakers(text: str) -> list[Prefix]:
+    """With no colon to go by, `Okay` on its own line must not pass for a name."""
+    bare = [prefix for prefix in find_bare_prefixes(text) if likeness(str(prefix.name))]
+    lines = sum(map(bool, map(str.strip, text.split("\n"))))
+    names = {p.name for p in bare if likeness(str(p.name)) == Likeness.SURE}
+    marked = {p for p in bare if _MARKED.search(text, p.first, p.end)}
+    uses = Counter(p.name for p in marked)
+    if not (names or sum(count > 1 for count in uses.values()) > 1 or len(marked) == lines):
+        marked = set()
+    uses = Counter(p.name for p in bare if _is_plain_name(str(p.name)))
+    recurring = {name for name, count in uses.items() if count > 1}
+    if len(recurring) > 1 and lines / 3 <= sum(uses[name] for name in recurring) <= lines / 2:
+        names |= recurring
+    return [p for p in bare if p.name in names or p in marked]
+
+
+def _is_plain_name(label: str) -> bool:
+    is_word = label.lower() in WORDS["openers"] or label[-1] in ".,"
+    return likeness(label) >= Likeness.NAME and not is_word
 
 
 def _parse(original: str) -> list[tuple[PlacedTurn, bool]]:
@@ -84,9 +118,10 @@ def _parse(original: str) -> list[tuple[PlacedTurn, bool]]:
     text = blank_line_numbers(plain_spaces(original))
     prefixes = find_prefixes(text)
     speakers = find_speakers(text, prefixes)
-    start = title_end(text, speakers, prefixes) if speakers else 0
-    speakers = add_run_on_speakers(text, [prefix for prefix in speakers if prefix.first >= start])
+    start, is_title_sure = title_end(text, speakers, prefixes) if speakers else (0, True)
+    speakers = [prefix for prefix in speakers if prefix.first >= start]
     marks = add_lone_times(text, speakers, prefixes)
+    marks = sorted(marks + [p for p in speaker_changes(text, marks) if p.first >= start])
     stops = [prefix.first for prefix in marks] + [footer_start(text)]
     found = []
     speaker: str | None = None
@@ -94,15 +129,35 @@ def _parse(original: str) -> list[tuple[PlacedTurn, bool]]:
     for prefix, stop in zip([Prefix(start, start, None, None, "bare"), *marks], stops, strict=True):
         said = text[prefix.end : stop]
         length = len(said.strip())
+        speaker = None if prefix.style == "change" else prefix.name or speaker
         if not (length or prefix.name):
             pending = prefix  # A time on the line above a name.
             continue
         gap = len(said) - len(said.lstrip()) if length else int(text.startswith(" ", prefix.end))
         offset = prefix.end + gap
-        speaker = prefix.name or speaker
         timed = pending if pending and not prefix.time else prefix
         turn = Turn(speaker, original[offset : offset + length], *timed.times)
+        turn.guesses = (prefix.guess,) if prefix.guess else ()
         is_segment = not prefix.name or bool(prefix.time and "\n" in text[prefix.end : offset])
-        found.append((PlacedTurn(turn, offset), is_segment))
+        is_change = "change" in (prefix.style, pending and pending.style)
+        found.append((PlacedTurn(turn, offset), is_segment and not is_change))
         pending = None
+    if speakers:
+        _note_doubts([placed for placed, _ in found], prefixes, is_title_sure=is_title_sure)
     return found
+
+
+def _note_doubts(placed: list[PlacedTurn], prefixes: list[Prefix], *, is_title_sure: bool) -> None:
+    first = placed[0].turn
+    if not is_title_sure:
+        first.guesses += (TITLE_SET_ASIDE,)
+    wrapped = sum(turn.text.count("\n") for turn, _ in placed)
+    if wrapped > 2 * len(placed) and len({turn.speaker for turn, _ in placed} - {None}) == 1:
+        first.guesses += (ONE_SPEAKER,)
+    offsets = [offset for _, offset in placed]
+    for prefix in prefixes if wrapped else ():
+        turn, offset = placed[bisect(offsets, prefix.first) - 1]
+        is_inside = offset < prefix.first and prefix.end <= offset + len(turn.text)
+        is_name = prefix.style == "colon" and likeness(str(prefix.name)) >= Likeness.NAME
+        if is_inside and is_name and LABEL_IN_SPEECH not in turn.guesses:
+            turn.guesses += (LABEL_IN_SPEECH,)

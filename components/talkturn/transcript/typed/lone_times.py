@@ -30,7 +30,7 @@ def add_lone_times(text: str, speakers: list[Prefix], prefixes: list[Prefix]) ->
         is_unused = following == len(text) or bool(following in named and named[following].time)
         stands_out = (
             has_headers or time.count(":") > 1 or not text[max(first - 3, 0) : first].strip()
-        )
+        ) and not time.lower().endswith("m")  # `10:30 am` is speech.
         is_clock_line = stands_out and not is_answer and not is_unused
         if time[0] == "[" or (alone and (time[0] == "(" or is_clock_line)):
             marks.append(Prefix(first, end, None, time, "bare"))

@@ -3,8 +3,9 @@
 import re
 from itertools import pairwise
 
-from talkturn.transcript.names import is_metadata, likeness
-from talkturn.transcript.roles import WORDS, role_of
+from talkturn.transcript.names import is_metadata
+from talkturn.transcript.roles import WORDS, name_words, role_of
+from talkturn.transcript.turns import is_mark
 from talkturn.transcript.typed.prefixes import Prefix
 
 TITLE_LINES = 50
@@ -19,7 +20,14 @@ _FOOTER = re.compile(
     re.IGNORECASE,
 )
 _BLANK_LINE = re.compile(r"\n[ \t]*+\n")
+_BOILERPLATE = re.compile(r"transcri(?:pt|be)|end-to-end encrypted", re.IGNORECASE)
+# Otter lists words under these.
+_LIST_HEADING = re.compile(r"(?:summary )?keywords:?|speakers:?", re.IGNORECASE)
+_TITLE_WORDS = WORDS["metadata"] | WORDS["title_words"]
+_WORD = re.compile(r"[^\W\d_]{2,}")
 LONG_LINE_WORDS = 30
+# A title has at most this many words in lower case, besides those that titles usually have.
+REMARK_WORDS = 4
 
 
 def footer_start(text: str) -> int:
@@ -28,19 +36,61 @@ def footer_start(text: str) -> int:
     return footer.start() if footer else len(text)
 
 
-def title_end(text: str, speakers: list[Prefix], prefixes: list[Prefix]) -> int:
-    """Where speech starts. A title block may hold lines such as `Patient: Ann Bell`."""
+def title_end(text: str, speakers: list[Prefix], prefixes: list[Prefix]) -> tuple[int, bool]:
+    """Where speech starts, and whether all above it is surely a title.
+
+    A title block may hold lines such as `Patient: Ann Bell`.
+    """
     labels = [prefix for prefix in prefixes[:TITLE_LINES] if prefix.style == "colon"]
     metadata = [label.first for label in labels if is_metadata(str(label.name))]
     end = _end_of_people(text, speakers, metadata)
     first = next(prefix.first for prefix in speakers if prefix.first >= end)
-    fields = {label.first for label in labels if not likeness(str(label.name))}
+    is_sure = not any(map(is_remark, text[:end].splitlines()))
+    above = ""
     for line in text[end:first].splitlines(keepends=True):
-        is_spoken = _SPOKEN.search(line) and ("?" in line or "transcript" not in line.lower())
-        if end not in fields and (is_spoken or len(line.split()) > LONG_LINE_WORDS):
-            break  # Speech whose speaker was not typed.
+        if not _LIST_HEADING.fullmatch(above):
+            if is_speech(line):
+                break  # Its speaker was not typed.
+            is_sure = is_sure and not is_remark(line)
+        above = line.strip()
         end += len(line)
-    return end
+    return end, is_sure
+
+
+def is_speech(line: str) -> bool:
+    """For a line with no speaker, outside the turns. Doubt counts as speech, so as to lose none."""
+    label, colon, _ = line.partition(": ")
+    words = name_words(line)
+    if not words or is_mark(line.strip()) or (_BOILERPLATE.search(line) and "?" not in line):
+        return False
+    if colon and len(label.split()) < 5 and (is_metadata(label) or _is_heading(label)):
+        return False
+    if _SPOKEN.search(line) or len(words) > LONG_LINE_WORDS:
+        return True
+    is_sentence = line.rstrip().endswith((".", "!", "…"))
+    if _TITLE_WORDS.isdisjoint(words[:3]) or (is_sentence and not re.search(r"\d", line)):
+        return (
+            (is_sentence and not line.istitle())
+            or len(words) == is_sentence
+            or _lower_words(line) > 1
+        )
+    return _lower_words(line) > REMARK_WORDS
+
+
+def _is_heading(label: str) -> bool:
+    return not WORDS["headings"].isdisjoint(name_words(label))
+
+
+def _lower_words(line: str) -> int:
+    return sum(word.islower() and word not in _TITLE_WORDS for word in _WORD.findall(line))
+
+
+def is_remark(line: str) -> bool:
+    """A title line that says something, as `Reason: cannot go on` does."""
+    label, _, value = line.partition(": ")
+    is_detail = value and is_metadata(label) and not _is_heading(label)
+    enough = REMARK_WORDS if is_detail or not value else 0
+    return _lower_words(value or line) > enough and not _BOILERPLATE.search(line)
 
 
 def _end_of_people(text: str, speakers: list[Prefix], metadata: list[int]) -> int:

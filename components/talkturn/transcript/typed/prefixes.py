@@ -7,8 +7,15 @@ from typing import NamedTuple
 from talkturn.transcript.times import parse_time
 
 _CLOCK = r"\d{1,3}:\d\d?(?::\d\d?)?(?:[.,]\d{1,6})?(?!\d)"
-_BRACKETED_TIME = r"[\[({](?=[^\])\n]{0,20}\d(?::\d|\.\d+s))\d[-–\d:.,/ >sAPMapm]{2,60}[\])}]"
-_TIME = rf"(?:{_BRACKETED_TIME}|{_CLOCK}(?:\ ?(?:-->|-|–)\ ?{_CLOCK})?)"
+_DATE = (
+    r"(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|Today|Yesterday|(?:\d\d?\ )?"
+    r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\ (?:\d\d?,\ )?\d{4})"
+)
+# The time of day, as chats give it.
+_MOMENT = rf"(?:{_DATE}(?:,?\ (?:at\ )?|T){_CLOCK}Z?(?:\ ?[AaPp][Mm]\b)?|{_CLOCK}\ ?[AaPp][Mm]\b)"
+_STAMP = r"(?=[^\])\n]{0,20}\d(?::\d|\.\d+s))\d[-–\d:.,/ >sAPMapm]{2,60}"
+BRACKETED_TIME = rf"[\[({{](?:{_STAMP}|{_MOMENT})[\])}}]"
+_TIME = rf"(?:{BRACKETED_TIME}|{_MOMENT}|{_CLOCK}(?:\ ?(?:-->|-|–)\ ?{_CLOCK})?)"
 _NAME = r"[^\W\d_][-\w .,'’()/&#@|]{0,59}?"
 _GAP = r"[ \t]*+"
 _BOLD = r"[*_]{0,2}+"
@@ -19,9 +26,15 @@ _PREFIX = re.compile(
     (?P<emphasis>[*_]{{1,2}}+)?
     (?P<before>{_TIME}{_GAP}(?:[-–|:][ \t]++)?)?
     (?:
-        \[{_GAP}(?P<bracketed>{_NAME}){_GAP}\](?:{_GAP}:)?
-      | {_BOLD}(?P<name>{_NAME}(?:\ ?{_DIRECTION})?|\d\d?(?=:\s)){_BOLD}{_GAP}
-        (?:(?:[-–|]\ )?(?P<after>{_TIME}){_BOLD}{_GAP})?
+        (?(before)From\ +(?P<sender>{_NAME})(?:\ +[Tt]o\ [^:\n]{{1,80}})?\ *:|(?!))
+      | {_BOLD}(?:\[{_GAP}(?P<bracketed>{_NAME}){_GAP}\]
+            | \((?P<voice>(?i:speaker)[ _]?[\w?]{{1,3}})\))
+        (?:{_GAP}(?=\d+:\d\d:\d\d|{_MOMENT}:?{_GAP}$|{_CLOCK}{_GAP}\n[^\[\n])
+            (?P<beside>{_TIME}))?
+        {_BOLD}(?:{_GAP}:{_BOLD})?
+      | {_BOLD}(?P<name>{_NAME}(?:\ ?{_DIRECTION})?|\d\d?(?=:\s)|\+\d[-\d ()]{{6,20}}\d)
+        {_BOLD}{_GAP}
+        (?:(?:[-–—|,•·]\ )?(?P<after>{_TIME}){_BOLD}{_GAP})?
         (?:
             (?:{_DIRECTION}{_GAP})?
             (?P<colon>(?<!\d):|:(?!\d)|：)(?!//)(?:\*\*|(?P=emphasis)|-(?=\ ))?
@@ -29,7 +42,7 @@ _PREFIX = re.compile(
         )
       | (?(before)|(?!))  # A time alone.
     )
-    (?:{_GAP}(?P<last>{_BRACKETED_TIME}))?""",
+    (?:{_GAP}(?P<last>{BRACKETED_TIME}))?""",
     re.MULTILINE | re.VERBOSE,
 )
 _BARE_PREFIX = rf"""(?mx)^{_GAP}(?:\d{{1,4}}[.)]?\t{_GAP})?
@@ -59,13 +72,14 @@ class Prefix(NamedTuple):
     time: str | None
     # "colon", "bracket", or "bare" for a name with neither.
     style: str
+    guess: str | None = None
 
     @property
     def times(self) -> tuple[float | None, float | None]:
         if not self.time:
             return None, None
         start, _, end = re.sub(r"-->|–", "-", self.time.strip("[](){}-–|: \t")).partition("-")
-        if "-" in end:  # A date.
+        if "-" in end or start.count(".") > 1:  # A date.
             return None, None
         return parse_time(start), parse_time(end)
 
@@ -90,9 +104,10 @@ def find_prefixes(text: str) -> list[Prefix]:
     """`Name:`, `[name]`, `Name  0:03` or a time alone, each with its time before or after."""
     prefixes = []
     for match in _PREFIX.finditer(text):
-        _, before, bracketed, name, after, colon, last = match.groups()
-        style = "colon" if colon else "bracket" if bracketed else "bare"
-        prefixes.append(Prefix(*match.span(), name or bracketed, before or after or last, style))
+        _, before, sender, bracketed, voice, beside, name, after, colon, last = match.groups()
+        style = "colon" if colon or sender else "bracket" if bracketed or voice else "bare"
+        name, time = name or bracketed or voice or sender, before or after or beside or last
+        prefixes.append(Prefix(*match.span(), name, time, style))
     return prefixes
 
 

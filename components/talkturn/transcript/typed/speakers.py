@@ -1,7 +1,6 @@
 """Telling speakers from speech such as `Plan: rest`, by how the whole transcript is typed."""
 
 import re
-from bisect import bisect
 from collections import Counter, defaultdict
 
 from talkturn.transcript.names import Likeness, likeness, name_key
@@ -11,10 +10,6 @@ from talkturn.transcript.typed.prefixes import Prefix
 # A doubtful label that comes this often is a speaker's.
 OFTEN = 3
 _DETERMINER_AT_END = re.compile(r"\b(?:the|my|your|his|her|our|their|an?|to|that|this) *\n\Z")
-_RUN_ON = re.compile(
-    r"[.?!…\]] +((?:(?:Dr|Mrs?|Ms)\. )?[A-Z][\w'’-]{0,30}(?: [A-Z\d]\w{0,30})?"
-    r"(?: [(\[][a-z ]{1,40}[)\]])?):(?= +[A-Z\d\[(])"
-)
 
 
 def choose_speakers(text: str, prefixes: list[Prefix]) -> list[Prefix]:
@@ -33,27 +28,6 @@ def choose_speakers(text: str, prefixes: list[Prefix]) -> list[Prefix]:
     return sorted(prefix for found in chosen for prefix in found)
 
 
-def add_run_on_speakers(text: str, speakers: list[Prefix]) -> list[Prefix]:
-    """Also the prefixes after a sentence on the same line, where turns run on with no break."""
-    if not speakers or speakers[0].style != "colon" or text.count(":") < 2 * len(speakers):
-        return speakers
-    found = []
-    for match in _RUN_ON.finditer(text, speakers[0].end):
-        before = speakers[bisect(speakers, match.start(1), key=lambda prefix: prefix.first) - 1]
-        if before.end <= match.start(1):
-            found.append(Prefix(match.start(1), match.end(), match[1], None, "colon"))
-    # Where most turns have a line of their own, these may be quotations.
-    if len(found) < len(speakers):
-        return speakers
-    uses = Counter(name_key(str(prefix.name)) for prefix in speakers + found)
-
-    def is_speaker(name: str) -> bool:
-        recurs = uses[name_key(name)] > 1 and likeness(name) and not _is_list_item(name)
-        return bool(recurs or (likeness(name) and _is_sure(name)))
-
-    return sorted(speakers + [prefix for prefix in found if is_speaker(str(prefix.name))])
-
-
 def _likeness(uses: list[Prefix]) -> Likeness:
     return likeness(str(uses[0].name))
 
@@ -69,18 +43,16 @@ def _in_usual_style(text: str, prefixes: list[Prefix]) -> list[Prefix]:
     if len(styles) > 1:
         usual = max(styles, key=lambda style: (styles[style], style == "colon"))
         names = {prefix.name for prefix in prefixes if prefix.style == usual}
-        prefixes = [
-            p for p in prefixes if p.name in names or (usual != "bare" and _is_sure(p.name))
-        ]
+        prefixes = [p for p in prefixes if p.name in names or (usual != "bare" and is_sure(p.name))]
     timed = {prefix.name for prefix in prefixes if prefix.time}
     if len(timed) > 1 and all(prefix.time for prefix in prefixes if prefix.name in timed):
-        prefixes = [p for p in prefixes if p.time or _is_sure(p.name)]
+        prefixes = [p for p in prefixes if p.time or is_sure(p.name)]
     if 0 < lower_case <= len(prefixes) / 2:
         prefixes = [p for p in prefixes if not _continues_sentence(text, p)]
     return prefixes
 
 
-def _is_sure(name: str | None) -> bool:
+def is_sure(name: str | None) -> bool:
     return likeness(str(name)) == Likeness.SURE or role_of(name) is not None
 
 
@@ -99,8 +71,8 @@ def _is_speaker(text: str, uses: list[Prefix], chosen: list[list[Prefix]]) -> bo
     if len(chosen) < 2:
         is_phrase = is_weak and " " in name and not name.istitle()
         return not is_phrase or len(uses) > 1 or _is_typed_alike(name, others)
-    if _is_list_item(name):
-        return any(map(_is_list_item, others))
+    if is_list_item(name):
+        return any(map(is_list_item, others))
     is_initial = any(name == other[0] for other in others)
     if is_initial or (len(name) < 3 and _is_typed_alike(name, others)):
         return True
@@ -109,7 +81,7 @@ def _is_speaker(text: str, uses: list[Prefix], chosen: list[list[Prefix]]) -> bo
     return _opens_like_a_turn(text, uses, chosen)
 
 
-def _is_list_item(name: str) -> bool:
+def is_list_item(name: str) -> bool:
     return name.upper() in ("A", "B") or name.isdigit()
 
 
@@ -125,17 +97,18 @@ def _opens_like_a_turn(text: str, uses: list[Prefix], chosen: list[list[Prefix]]
     openings = [_opening(text, use) for use in uses]
     if not any(_opening(text, found[0]).isupper() for found in chosen[:2]):
         return any(map(str.isalpha, openings))
-    has_stops = _follows_sentence(text, chosen[0][-1])
-    breaks_sentence = len(uses) == 1 and has_stops and not _follows_sentence(text, uses[0])
-    return any(map(str.isupper, openings)) and not breaks_sentence
+    has_stops = follows_sentence(text, chosen[0][-1].first)
+    breaks_sentence = len(uses) == 1 and has_stops and not follows_sentence(text, uses[0].first)
+    is_often = len(uses) >= OFTEN and _likeness(uses) == Likeness.NAME
+    return is_often or (any(map(str.isupper, openings)) and not breaks_sentence)
 
 
 def _opening(text: str, prefix: Prefix) -> str:
     return text[prefix.end : prefix.end + 20].lstrip(" \t\n\"“'‘.…")[:1]
 
 
-def _follows_sentence(text: str, prefix: Prefix) -> bool:
-    before = text[max(prefix.first - 20, 0) : prefix.first].rstrip()[-1:]
+def follows_sentence(text: str, first: int) -> bool:
+    before = text[max(first - 20, 0) : first].rstrip()[-1:]
     return not (before.isalpha() or before in (",", ":"))
 
 
