@@ -191,3 +191,13 @@ def test_rows_of_several_raters_are_not_run_together(command):
     }
     assert scores == {"ann": 1, "bo": 3}
     assert sum(row["count"] for row in objects(command, "sequences", "t.csv")) == 3
+
+
+def test_metadata_and_constant_columns_reach_the_fidelity_table(command):
+    table("study/coded.csv", "conversation_id,site,code\na,N,OQ\na,N,SR\nb,S,CQ\nb,S,CQ\n")
+    table("study/arms.csv", "conversation_id,arm\na,trained\nc,control\n")
+    status, _, err = command("fidelity", "study", "--metadata", "study/arms.csv", "--out", "s.csv")
+    rows = rows_of("s.csv")
+    assert status == 0 and "no row for 1 conversation" in err
+    assert [(row["arm"], row["site"]) for row in rows] == [("trained", "N"), ("", "S")]
+    assert "code" not in rows[1]

@@ -9,7 +9,7 @@ from typing import Any
 from spacy.language import Language
 
 import talkturn
-from talkturn.cli.printing import tell, tell_failures
+from talkturn.cli.printing import tell, tell_failures, tell_notice
 from talkturn.cli.reading import add_reading_arguments, reading_options
 from talkturn.errors import InputError
 from talkturn.mi.codebook import BUILT_IN, Codebook
@@ -56,11 +56,11 @@ def load_mi_pipeline(name: str) -> Language:
 
 
 def coded_conversations(
-    options: argparse.Namespace,
+    options: argparse.Namespace, *, skip: Iterable[Path] = ()
 ) -> tuple[list[CodedConversation], Codebook, int]:
     """The table's own codes or the model's, their codebook, and how many files failed."""
     found: list[InputError] = []
-    reading = {"on_failure": found.append, **reading_options(options)}
+    reading = {"on_failure": found.append, "skip": list(skip), **reading_options(options)}
     if options.pipeline:
         nlp = load_mi_pipeline(options.pipeline)
         docs = (talkturn.make_doc(nlp, each) for each in readable(options.paths, **reading))
@@ -77,6 +77,9 @@ def coded_conversations(
         tell_failures(failures[:-1])
         raise failures[-1]
     tell_failures(failures)
+    for each in {each.id: each for each in coded}.values():
+        for notice in each.notices:
+            tell_notice(each.id, notice)
     report_unknown_codes(coded, codebook)
     return coded, codebook, len(failures)
 
@@ -84,7 +87,8 @@ def coded_conversations(
 def check_outputs(options: argparse.Namespace, *paths: Path | None, suffix: str = ".csv") -> None:
     """Before any work is done. Even `--overwrite` never replaces an input."""
     taken = {path.resolve() for item in find_inputs(options.paths) for path in item.paths}
-    taken.add(Path(options.codebook or ".").resolve())
+    named = (options.codebook, getattr(options, "metadata", None))
+    taken |= {Path(name).resolve() for name in named if name}
     for path in filter(None, paths):
         if path.is_dir() or path.suffix.lower() != suffix:
             raise InputError(path, f"give the name of a {suffix} file to write")
@@ -95,8 +99,8 @@ def check_outputs(options: argparse.Namespace, *paths: Path | None, suffix: str 
         taken.add(path.resolve())
 
 
-def write_rows(path: Path, rows: Sequence[dict[str, Any]]) -> None:
-    write_table(path, list(rows[0]), (row.values() for row in rows))
+def write_rows(path: Path, rows: Sequence[dict[str, Any]], *, overwrite: bool) -> None:
+    write_table(path, list(rows[0]), (row.values() for row in rows), overwrite=overwrite)
     tell(f"Wrote {path}")
 
 

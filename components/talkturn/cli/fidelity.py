@@ -7,12 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from talkturn.cli import coded_input
+from talkturn.cli.metadata import add_metadata_arguments, read_metadata, tell_mismatches
 from talkturn.cli.printing import exit_status, print_jsonl, print_table
 from talkturn.errors import TalkturnError
 from talkturn.mi.codebook import BUILT_IN
 from talkturn.mi.scores import DEFINITIONS
-from talkturn.mi.table import fidelity_row
+from talkturn.mi.table import FIDELITY_COLUMNS, fidelity_row
 from talkturn.report.formatting import MISSING, number, percent, printable
+from talkturn.report.spreadsheet import free_names
+from talkturn.study.metadata import constant_columns, join_metadata
 
 # A heading, the score below it, and how that is written.
 COLUMNS: tuple[tuple[str, str, Callable[[Any], str]], ...] = (
@@ -43,30 +46,44 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help="say whether the conversations are counselling, and so get grades",
     )
+    add_metadata_arguments(parser)
     parser.add_argument("--out", type=Path, metavar="FILE.csv", help="write every score")
     parser.add_argument("--jsonl", action="store_true", help="print an object per conversation")
 
 
 def run(options: argparse.Namespace) -> int:
     coded_input.check_outputs(options, options.out)
-    conversations, codebook, failed = coded_input.coded_conversations(options)
+    metadata = read_metadata(options)
+    skip = [options.metadata] if metadata else []
+    conversations, codebook, failed = coded_input.coded_conversations(options, skip=skip)
     if not any(any(codebook.find_all(each.codes)) for each in conversations):
         raise TalkturnError(
             f"No turn has a known code. Give --codebook: {', '.join(BUILT_IN)}, or your own table."
         )
     settings = {"definition": options.mi_consistent, "counselling": options.counselling}
     scores = [each.fidelity(codebook=codebook, **settings) for each in conversations]
-    scored = list(zip(conversations, scores, strict=True))
+    known = [
+        join_metadata(constant_columns(each.columns), metadata.row(each.id) if metadata else {})
+        for each in conversations
+    ]
+    tell_mismatches(metadata)
+    scored = list(zip(conversations, scores, known, strict=True))
+    own_names = dict.fromkeys(name for values in known for name in values)
+    headings = free_names(own_names, ["conversation_id", "rater", *FIDELITY_COLUMNS])
     has_raters = any(each.rater for each in conversations)
     rows = [
         {"conversation_id": each.id, **({"rater": each.rater} if has_raters else {})}
         | fidelity_row(mi)
-        for each, mi in scored
+        | {heading: values.get(name) for name, heading in headings.items()}
+        for each, mi, values in scored
     ]
     if options.out:
-        coded_input.write_rows(options.out, rows)
+        coded_input.write_rows(options.out, rows, overwrite=options.overwrite)
     if options.jsonl:
-        print_jsonl({"id": c.id, "rater": c.rater, "mi": mi} for c, mi in scored)
+        print_jsonl(
+            {"id": each.id, "rater": each.rater, "mi": mi, "metadata": values}
+            for each, mi, values in scored
+        )
         return exit_status(failed)
     names = ["conversation_id", "rater"][: 1 + has_raters]
     hidden = {name for mi in scores for name in mi["unreliable"]}

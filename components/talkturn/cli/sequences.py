@@ -55,9 +55,10 @@ def run(options: argparse.Namespace) -> int:
     if not rows:
         raise TalkturnError("No two known codes follow one another, so there is no transition.")
     if options.forecast:
-        coded_input.write_rows(options.forecast, list(_forecasts(conversations, codebook)))
+        forecasts = list(_forecasts(conversations, codebook))
+        coded_input.write_rows(options.forecast, forecasts, overwrite=options.overwrite)
     if options.out:
-        coded_input.write_rows(options.out, rows)
+        coded_input.write_rows(options.out, rows, overwrite=options.overwrite)
     if options.jsonl:
         print_jsonl(rows)
     else:

@@ -1,7 +1,7 @@
 """One conversation's codes, whoever gave them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,8 +11,8 @@ from talkturn.mi.codebook import Behavior, Codebook, choose_codebook, fine_codes
 from talkturn.mi.fidelity.counselling import is_counselling
 from talkturn.mi.fidelity.feedback import CodedUtterance, give_feedback
 from talkturn.mi.scores import score_codes
-from talkturn.topics.visit import turn_seconds
 from talkturn.transcript import CLINICIAN, get_column, has_column
+from talkturn.transcript.times import turn_seconds
 
 LEVELS = ("code", "subcode", "group", "consistency")
 TURN_FIELDS = ("code", "subcode", "topic", "speaker", "role", "text", "start", "end")
@@ -35,6 +35,9 @@ class CodedConversation:
     ends: list[float | None]
     # Each turn's `turn._.utterances`, where a pipeline cut them.
     utterances: list[list[dict[str, Any]] | None] | None = None
+    # Each turn's cells in the input's other columns, and what the reader set aside or guessed.
+    columns: list[dict[str, Any] | None] = field(default_factory=list)
+    notices: list[dict[str, Any]] = field(default_factory=list)
     # Whether a model gave the codes.
     predicted: bool = False
     rater: str | None = None
@@ -48,7 +51,8 @@ class CodedConversation:
     @classmethod
     def from_doc(cls, doc: Doc) -> Self:
         columns: dict[str, Any] = {f"{name}s": get_column(doc, name) for name in TURN_FIELDS}
-        columns["utterances"] = get_column(doc, "utterances")
+        columns |= {name: get_column(doc, name) for name in ("utterances", "columns")}
+        columns["notices"] = doc._.notices or []
         return cls(id=doc._.id, predicted=has_column(doc, "code_confidence"), **columns)
 
     @classmethod

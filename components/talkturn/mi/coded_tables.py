@@ -67,8 +67,10 @@ def read_coded(
     return coded, tidy(coded, codebook)
 
 
-def readable(source: Any, on_failure: OnFailure, **options: Any) -> Iterator[Conversation]:
-    for result in read_all(source, ReadOptions(**options)):
+def readable(
+    source: Any, on_failure: OnFailure, *, skip: Iterable[Any] = (), **options: Any
+) -> Iterator[Conversation]:
+    for result in read_all(source, ReadOptions(**options), skip=skip):
         if isinstance(result, InputError):
             on_failure(result)
         else:
@@ -133,6 +135,7 @@ def _coded(
     confidences = find_columns(conversation, [f"{name}_confidence" for name in columns])
     if "behaviour" in columns:  # As in utterances.csv.
         confidences += find_columns(conversation, ["confidence"])
+    used = {*columns, *subcodes, *number_column, *find_columns(conversation, RATER_COLUMNS)}
     return CodedConversation(
         id=conversation.id,
         codes=codes,
@@ -146,6 +149,11 @@ def _coded(
         texts=[turn.text for turn in turns],
         starts=[turn.start for turn in turns],
         ends=[turn.end for turn in turns],
+        columns=[
+            {name: cell for name, cell in turn.columns.items() if name not in used}
+            for turn in turns
+        ],
+        notices=conversation.notices,
         predicted=bool(confidences) or name_key(columns[-1]).startswith("predicted"),
         rater=rater,
         numbers=sorted(map(int, numbers)) if numbered else None,
