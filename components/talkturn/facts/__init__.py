@@ -1,1 +1,1 @@
-"""Clinical facts, each with its status and its turns."""
+"""Clinical facts, each stated once with its final status and the turns that bear on it."""

@@ -1,26 +1,29 @@
-"""`talkturn_medications`: sets `turn._.medications`."""
+"""`talkturn_medications`: sets `turn._.medications`, `doc.spans["medications"]` and `doc.ents`."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from talkturn.component import STATE_FILE, ConversationPipe
 from talkturn.loading import pipeline_path
-from talkturn.transcript import get_column, set_column
+from talkturn.stored import bundled_state
+from talkturn.transcript import get_column, set_column, token_ranges
 
 if TYPE_CHECKING:
     from talkturn.medications.finder import MedicationFinder
     from talkturn.medications.vocabulary import Vocabulary
 
-FACTORY = "talkturn_medications"
+FACTORY, SPANS_KEY, ENTITY = "talkturn_medications", "medications", "DRUG"
 
 
 class Medications(ConversationPipe):
     """Until it is given a vocabulary, it uses that of the bundled pipelines."""
+
+    format_version = 2
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
@@ -61,10 +64,30 @@ class Medications(ConversationPipe):
         self._use(self.finder.vocabulary)
 
     def annotate(self, doc: Doc) -> None:
-        from talkturn.medications.dialogue import find_in_turns
+        from talkturn.dialogue import read
+        from talkturn.medications.conversation import find_in_conversation
 
-        columns = [get_column(doc, name) for name in ("text", "speaker", "role")]
-        set_column(doc, "medications", find_in_turns(self.finder, *columns))
+        roles, english = get_column(doc, "role"), get_column(doc, "english")
+        drugs: list[list[dict[str, Any]]] = [[] for _ in roles]
+        classes: list[list[dict[str, Any]]] = [[] for _ in roles]
+        for turn, found in find_in_conversation(self.finder, read(doc), roles, english):
+            (classes if found["category"] == "CLASS" else drugs)[turn].append(found)
+        set_column(doc, "medications", drugs)
+        set_column(doc, "medication_classes", classes)
+        _set_spans(doc, drugs)
+
+    def migrate(
+        self, state: dict[str, Any], saved_format: int, *, stock: str | None
+    ) -> dict[str, Any]:
+        """The current names, with those that the user added or changed."""
+        from talkturn.medications.vocabulary import Vocabulary
+
+        current = bundled_state(FACTORY, "sm")
+        if stock:
+            return current
+        vocabulary = Vocabulary.from_state(state)
+        vocabulary.update(Vocabulary.from_state(current))
+        return vocabulary.get_state()
 
     def get_state(self) -> dict[str, Any]:
         return self._finder.vocabulary.get_state() if self._finder else {}
@@ -80,6 +103,29 @@ class Medications(ConversationPipe):
         self._finder = MedicationFinder(vocabulary)
 
 
-@Language.factory(FACTORY, assigns=["span._.medications"])
+def _set_spans(doc: Doc, drugs: list[list[dict[str, Any]]]) -> None:
+    """An entity that another component set is left as it is."""
+    found = [
+        (offset + each["start"], offset + each["end"], each)
+        for offset, mentions in zip(get_column(doc, "offset"), drugs, strict=True)
+        for each in mentions
+    ]
+    spans, entities = [], []
+    if found:
+        starts, ends, mentions = zip(*found, strict=True)
+        taken = doc.to_array("ENT_TYPE") != 0
+        for first, end, each in zip(*token_ranges(doc, starts, ends), mentions, strict=True):
+            ingredient = each["ingredient"] or ""
+            spans.append(Span(doc, first, end, label=each["status"].upper(), span_id=ingredient))
+            if not taken[first:end].any():
+                taken[first:end] = True
+                entities.append(Span(doc, first, end, label=ENTITY, span_id=ingredient))
+        doc.set_ents(entities, default="unmodified")
+    doc.spans[SPANS_KEY] = spans
+
+
+@Language.factory(
+    FACTORY, requires=["span._.role"], assigns=["span._.medications", "doc.ents", "doc.spans"]
+)
 def make_medications(nlp: Language, name: str) -> Medications:
     return Medications(name)

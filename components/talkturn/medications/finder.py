@@ -1,23 +1,31 @@
-"""Medications in a plain string. Nothing here needs a Doc."""
+"""Medications in a plain string or in a conversation's turns, each read from its own sentence."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from talkturn.dialogue import Dialogue, Place, read_text
 from talkturn.medications.attachment import REACH, SENTENCE_END, Described, attach
 from talkturn.medications.attributes import MEAL, find_attributes
+from talkturn.medications.cues import CueReader
 from talkturn.medications.names import NameMatcher
 from talkturn.medications.rules import pattern
-from talkturn.medications.spans import ATTRIBUTES, CLASS, Drug, Span, fold
-from talkturn.medications.status import Verdict, judge
+from talkturn.medications.spans import ATTRIBUTES, CLASS, DEVICE, Drug, Span, fold, is_kind
+from talkturn.medications.status import Verdict, find_change, judge
 from talkturn.medications.vocabulary import Vocabulary, name_key
 
 
 @dataclass(slots=True)
 class Mention:
+    turn: int
     drug: Drug
     attributes: Described
     verdict: Verdict
+    change: str | None
+
+    @property
+    def place(self) -> Place:
+        return Place(self.turn, self.drug.start, self.drug.end)
 
 
 class MedicationFinder:
@@ -25,42 +33,48 @@ class MedicationFinder:
         self.vocabulary = vocabulary
         self._names = NameMatcher(vocabulary)
 
+    def _find(self, folded: str, *, classes: bool) -> list[Drug]:
+        hidden = (DEVICE,) if classes else (DEVICE, CLASS)
+        return [drug for drug in self._names.find(folded) if drug.label not in hidden]
+
     def drugs(self, text: str, *, classes: bool = False) -> list[Span]:
         """The names of drugs. `classes` adds kinds of medicine, such as "statin", as CLASS."""
-        return [Span(*drug[:3]) for drug in self._names.find(fold(text), classes=classes)]
+        return [Span(*drug[:3]) for drug in self._find(fold(text), classes=classes)]
 
     def spans(self, text: str, *, classes: bool = False) -> list[Span]:
         """Drugs and attributes in order, under MedEx's labels, even where no drug is named."""
         folded = fold(text)
-        drugs = self._names.find(folded, classes=classes)
+        drugs = self._find(folded, classes=classes)
         found = [*find_attributes(folded, drugs), *(Span(*drug[:3]) for drug in drugs)]
         return sorted(span._replace(label="TIME") if span.label == MEAL else span for span in found)
 
     def medications(self, text: str, *, role: str | None = None) -> list[dict[str, Any]]:
         """Each drug with its ingredient, attributes and status, as plain JSON values."""
-        return [self.describe(text, mention) for mention in self.mentions(text, role=role)]
+        dialogue = read_text(text)
+        found = self.mentions(dialogue, [role], [True])
+        return [self.describe(dialogue.words.texts[0], m) for m in found if not is_kind(m.drug)]
 
-    def mentions(self, text: str, *, role: str | None = None) -> list[Mention]:
-        folded = fold(text)
-        drugs = self._names.find(folded)
-        if not drugs:
-            return []
-        mentions = []
-        for start, end, near in _passages(folded, drugs):
-            passage = folded[start:end]
-            local = [moved(drug, -start) for drug in near]
-            spans = find_attributes(passage, local)
-            kept, slips = _without_slips(passage, local)
-            spans = sorted([*spans, *slips])
-            attributes = attach(passage, kept, [span for span in spans if span.label != CLASS])
-            verdicts = judge(passage, kept, spans, role=role)
-            for drug, described, verdict in zip(kept, attributes, verdicts, strict=True):
-                if not verdict.cue and _is_course(passage, described):
-                    verdict = Verdict("starting", described["duration"][:2])
-                placed = {name: moved(span, start) for name, span in described.items()}
-                cue = verdict.cue and (verdict.cue[0] + start, verdict.cue[1] + start)
-                mentions.append(Mention(moved(drug, start), placed, verdict._replace(cue=cue)))
-        return mentions
+    def mentions(
+        self, dialogue: Dialogue, roles: Sequence[str | None], english: Sequence[bool | None]
+    ) -> list[Mention]:
+        """Drugs, classes and devices in order. A class takes no dose or cue from a named drug."""
+        passages = []
+        for turn, text in enumerate(dialogue.words.texts):
+            if english[turn] is not False and (found := self._names.find(folded := fold(text))):
+                named = [drug for drug in found if not is_kind(drug)]
+                found = _without_synonyms(folded, found)
+                for drugs in (named, found) if len(found) > len(named) else (named,):
+                    for start, end, near in _passages(folded, drugs):
+                        passages.append((Place(turn, start, end), folded[start:end], near, drugs is found))
+        reader = CueReader(dialogue, [passage[0] for passage in passages]) if passages else None
+        mentions = [
+            mention
+            for place, text, near, wants_kinds in passages
+            if reader and (not wants_kinds or any(map(is_kind, near)))
+            for mention in _read_passage(reader, place, text, near, roles[place.turn])
+            if is_kind(mention.drug) == wants_kinds
+        ]
+        return sorted(mentions, key=lambda mention: mention.place)
 
     def describe(self, text: str, mention: Mention) -> dict[str, Any]:
         start, end, label, ingredient = mention.drug
@@ -74,7 +88,9 @@ class MedicationFinder:
             **values,
             "status": mention.verdict.status,
             "cue": cue and text[cue[0] : cue[1]],
-            "category": label,
+            "change": mention.change,
+            "about_allergy": mention.verdict.is_about_allergy,
+            "category": CLASS if label == DEVICE else label,
             "rxcui": rxcuis.get(name_key(text[start:end]))
             or rxcuis.get(name_key(ingredient or "")),
             "start": start,
@@ -82,6 +98,38 @@ class MedicationFinder:
             "offsets": offsets,
             "other_turn": None,
         }
+
+
+def _read_passage(
+    reader: CueReader, place: Place, text: str, drugs: list[Drug], role: str | None
+) -> Iterator[Mention]:
+    turn, start, _ = place
+    local = [moved(drug, -start) for drug in drugs]
+    kept, slips = _without_slips(text, local)
+    spans = sorted([*find_attributes(text, local), *slips])
+    attributes = attach(text, kept, [span for span in spans if span.label != CLASS])
+    assertions = [reader.dialogue.assertion(turn, d.start + start, d.end + start) for d in kept]
+    verdicts = judge(text, reader.read(place, kept, spans), assertions, role=role)
+    edges = [0, *(edge for drug in kept for edge in drug[:2]), len(text)]
+    for index, (drug, described, verdict) in enumerate(zip(kept, attributes, verdicts, strict=True)):
+        if not verdict.cue and _is_course(text, described):
+            verdict = Verdict("starting", described["duration"][:2])
+        before, after = (text[edges[at] : edges[at + 1]] for at in (2 * index, 2 * index + 2))
+        change = find_change(before, after, verdict)
+        placed = {name: moved(span, start) for name, span in described.items()}
+        cue = verdict.cue and (verdict.cue[0] + start, verdict.cue[1] + start)
+        yield Mention(turn, moved(drug, start), placed, verdict._replace(cue=cue), change)
+
+
+def _without_synonyms(folded: str, drugs: list[Drug]) -> list[Drug]:
+    """In "an antibiotic called cefalexin" and "my albuterol inhaler" there is one medicine."""
+    dropped = {drug for drug in drugs if is_kind(drug) and not drug.ingredient}
+    for first, second in zip(drugs, drugs[1:], strict=False):
+        if is_kind(first) != is_kind(second):
+            link = "class then drug" if is_kind(first) else "drug then class"
+            if pattern("context", link).fullmatch(folded, first.end, second.start):
+                dropped.add(first if is_kind(first) else second)
+    return [drug for drug in drugs if drug not in dropped]
 
 
 def quote(text: str, attributes: Described) -> tuple[dict[str, str], dict[str, list[int]]]:

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import islice, pairwise
 
 from talkturn.medications.rules import pattern, word_set
-from talkturn.medications.spans import BRAND, CLASS, INGREDIENT, PRODUCT, Drug
+from talkturn.medications.spans import BRAND, INGREDIENT, PRODUCT, Drug, is_kind
 from talkturn.medications.spelling import MIN_LENGTH, Speller, has_drug_stem
 from talkturn.medications.vocabulary import (
     EVERYDAY,
@@ -46,7 +46,7 @@ class NameMatcher:
         """The first two words of each name that has several."""
         return {tuple(key.split(" ", 2)[:2]) for key in self.vocabulary.names if " " in key}
 
-    def find(self, folded: str, *, classes: bool = False) -> list[Drug]:
+    def find(self, folded: str) -> list[Drug]:
         words = split_words(folded)
         opened = self._openings.intersection(pairwise(words))
         if not opened and self._plain.issuperset(words):
@@ -67,9 +67,8 @@ class NameMatcher:
             drug = Drug(places[first][0], places[last][1], entry.label, entry.ingredient or None)
             if drugs and drug.start < drugs[-1].end:
                 continue
-            if entry.label == CLASS:
-                drugs += [drug] * classes
-            elif _is_meant(folded, drug := _with_suffix(folded, drug, entry), entry.trust, drugs):
+            drug = drug if is_kind(drug) else _with_suffix(folded, drug, entry)
+            if _is_meant(folded, drug, entry.trust, drugs):
                 drugs.append(drug)
         return self._join_combinations(folded, drugs)
 

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from talkturn.errors import import_extra
-from talkturn.medications.rules import read_lines, split_items, word_set
-from talkturn.medications.spans import BRAND, CLASS, INGREDIENT, PRODUCT
+from talkturn.medications.rules import read_lines, sections, split_items, word_set
+from talkturn.medications.spans import BRAND, CLASS, DEVICE, INGREDIENT, PRODUCT
 from talkturn.medications.spelling import MIN_LENGTH, Speller, has_drug_stem
 from talkturn.medications.vocabulary import (
     EVERYDAY,
@@ -88,9 +88,14 @@ def _own_entries() -> Iterator[tuple[str, Entry]]:
             yield name, entry
             if trust == FIRM and entry.label == BRAND and len(name) > 7:
                 yield re.sub("[ -]", "", name), entry
-    for name in split_items(read_lines("classes")):
-        for form in (name, f"{name}s"):
-            yield form, Entry(CLASS, FIRM, "")
+    for section, lines in sections("classes").items():
+        is_listed = section != "unlisted"
+        for line in lines:
+            for marked in split_items(line.split(": ")):
+                name, trust = marked.lstrip(EVERYDAY), EVERYDAY if EVERYDAY in marked else FIRM
+                entry = Entry(section, trust, line.partition(":")[0])
+                for form in (name, f"{name}s"):
+                    yield form, entry if is_listed else Entry(CLASS, FIRM, "")
 
 
 def _is_plain_name(name: str, key: str, vocabulary: Vocabulary) -> bool:
@@ -144,7 +149,7 @@ def _label(key: str, ingredient: str) -> str:
 
 
 def _can_be_misspelt(entry: Entry | None) -> bool:
-    return entry is not None and entry.label != CLASS
+    return entry is not None and entry.label not in (CLASS, DEVICE)
 
 
 def _ordinary_words(

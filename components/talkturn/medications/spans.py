@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 PRODUCT, INGREDIENT, BRAND = DRUG_LABELS = ("DPN", "DIN", "DBN")
-# Not one of MedEx's: a kind of medicine, such as "statin".
-CLASS = "CLASS"
+# Not MedEx's: a kind of medicine, such as "statin", and a device or form, such as "inhaler".
+CLASS, DEVICE = "CLASS", "DEVICE"
 
 ATTRIBUTES = {
     "DOSE": "strength",
@@ -35,6 +35,10 @@ class Drug(NamedTuple):
     end: int
     label: str
     ingredient: str | None
+
+
+def is_kind(drug: Drug) -> bool:
+    return drug.label in (CLASS, DEVICE)
 
 
 def fold(text: str) -> str:

@@ -56,9 +56,9 @@ class StanzaEntities(ConversationPipe):
         return partial(type(self), model=self.model, model_dir=self.model_dir), (self.name,)
 
     def annotate(self, doc: Doc) -> None:
-        from talkturn.transcript.exchanges import sentences
+        from talkturn.dialogue import read
 
-        found = sentences(doc)
+        found = read(doc).sentences
         tokens = [
             [token for token in doc[first:end] if not token.is_space]
             for first, end in zip(found.first_tokens, found.end_tokens, strict=True)
@@ -82,6 +82,6 @@ class StanzaEntities(ConversationPipe):
         set_column(doc, "entities", column)
 
 
-@Language.factory("talkturn_stanza", default_config={"model": "i2b2", "model_dir": None})
+@Language.factory("talkturn_stanza", requires=[], assigns=["doc.spans"], default_config={"model": "i2b2", "model_dir": None})
 def make_stanza(nlp: Language, name: str, model: str, model_dir: str | None) -> StanzaEntities:
     return StanzaEntities(name, model=model, model_dir=model_dir)

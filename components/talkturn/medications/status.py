@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from talkturn.dialogue import Assertion
 from talkturn.medications.attributes import DRUG_MARK
-from talkturn.medications.cues import OTHER_DRUG, Cue, read_cues, spell_out
-from talkturn.medications.rules import pattern, sections
-from talkturn.medications.spans import Drug, Span
+from talkturn.medications.cues import OTHER_DRUG, Cue, spell_out
+from talkturn.medications.rules import expand, pattern, sections
 from talkturn.transcript.roles import CLINICIAN, OTHER
 
-STATUSES = ("taking", "starting", "stopped", "denied", "other_person", "hypothetical", "allergy")
+STATUSES = ("taking", "starting", "stopped", "denied", "other_person", "hypothetical", "allergy", "unclear")
+CHANGES = ("increased", "decreased", "refilled", "changed")
 # Cues on each side of a drug that the rules can see.
 WINDOW = 24
 DEFINITE = ("the ", "my ", "your ")
@@ -27,6 +28,8 @@ class Verdict(NamedTuple):
     # For a question, the status that each answer would lead to.
     yes: str | None = None
     no: str | None = None
+    # A denial or a question concerns an allergy to the drug, and not its use.
+    is_about_allergy: bool = False
 
 
 @cache
@@ -36,14 +39,15 @@ def _rules() -> list[tuple[str, Verdict]]:
         status, *rest = heading.split()
         if status in STATUSES:
             answers = dict(part.split("=") for part in rest if "=" in part)
-            rules.append((heading, Verdict(status, None, answers.get("yes"), answers.get("no"))))
+            verdict = Verdict(status, None, answers.get("yes"), answers.get("no"), "allergy" in heading)
+            rules.append((heading, verdict))
     return rules
 
 
 def judge(
-    folded: str, drugs: Sequence[Drug], spans: Sequence[Span], *, role: str | None = None
+    folded: str, cues: list[Cue], assertions: Sequence[Assertion], *, role: str | None = None
 ) -> list[Verdict]:
-    cues = _resolve_people(read_cues(folded, drugs, spans), role)
+    cues = _resolve_people(cues, role)
     verdicts: list[Verdict] = []
     previous_last = None
     for first, last, count in _lists(folded, cues):
@@ -58,9 +62,34 @@ def judge(
             continues = pattern("statuses", "continues").fullmatch(between)
             if continues and not OWN_VERB.match(folded, listed.end):
                 verdict = verdicts[-1]
-        verdicts += [verdict] * count
+        verdicts += [_asserted(verdict, assertions[len(verdicts)], listed, definite=definite)] * count
         previous_last = last
     return verdicts
+
+
+def _asserted(verdict: Verdict, assertion: Assertion, drugs: Cue, *, definite: bool) -> Verdict:
+    """Where no rule has decided, the dialogue layer's reading does."""
+    cue = verdict.cue or (drugs.start, drugs.end)
+    if verdict.status == "taking" and assertion.past and not (definite or verdict.yes):
+        return Verdict("hypothetical", cue, "stopped", "denied") if assertion.asked else Verdict("stopped", cue)
+    if verdict.cue or definite:
+        return verdict
+    if assertion.asked:
+        return Verdict("hypothetical", cue, "taking", "denied")
+    if assertion.negated or assertion.supposed:
+        return Verdict("denied" if assertion.negated else "hypothetical", cue)
+    return verdict
+
+
+def find_change(before: str, after: str, verdict: Verdict) -> str | None:
+    """What is being done to a drug: "increase your Lasix", "the Lasix, let's double that"."""
+    for change in {"taking": CHANGES, "starting": CHANGES, "stopped": ("stopped",)}.get(verdict.status, ()):
+        act = expand("context", change)
+        if pattern("context", "to the drug", rf"(?<!not )(?<!n't )(?<!no )\b{act}", "$").search(before[-60:]):
+            return change
+        if pattern("context", "of the drug", "", rf"{act} (?:that|it|this|the dose|up|to)\b").match(after):
+            return change
+    return None
 
 
 def _is_restricted(folded: str, verdict: Verdict) -> bool:

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterable
 from typing import Any, NamedTuple, Self
 
-from talkturn.medications.spans import fold
+from talkturn.medications.spans import CLASS, fold
 
 WORD = re.compile(r"[^\W\d_]+|\d+")
 JOINER = " / "
@@ -62,6 +62,12 @@ class Vocabulary:
     def add(self, key: str, entry: Entry) -> None:
         """The first entry for a name stands."""
         self.names.setdefault(key, "\t".join(entry))
+
+    def update(self, newer: "Vocabulary") -> None:
+        """Take a newer vocabulary's classes, and the names that this one lacks."""
+        for key, packed in newer.names.items():
+            if key not in self.names or self.names[key].startswith(CLASS):
+                self.names[key] = packed
 
     def get_state(self) -> dict[str, Any]:
         lists = {

@@ -1,0 +1,121 @@
+"""One fact for each medicine, from the mentions that `talkturn_medications` left on the Doc."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from talkturn.dialogue import Place
+from talkturn.facts.fact import Fact
+from talkturn.facts.visit import Visit
+
+STATUSES = ("taking", "starting", "stopped", "denied", "unclear")
+DETAILS = {"strength": "dose", "dose_amount": "amount", "frequency": "frequency", "duration": "duration"}
+
+Column = Sequence[list[dict[str, Any]] | None]
+
+
+class Medicine(NamedTuple):
+    """One mention."""
+
+    name: str
+    status: str
+    span: range
+    is_class: bool
+    by_clinician: bool
+    # Whether words of its own, or an answer, gave the status.
+    is_cued: bool
+    change: str | None
+    is_about_allergy: bool
+    details: dict[str, Place]
+    evidence: list[Place]
+
+
+def read_medicines(visit: Visit, drugs: Column, classes: Column) -> list[Medicine]:
+    found = [
+        _medicine(visit, turn, mention)
+        for column in (drugs, classes)
+        for turn, mentions in enumerate(column)
+        for mention in mentions or ()
+    ]
+    return sorted(found, key=lambda medicine: medicine.span.start)
+
+
+def _medicine(visit: Visit, turn: int, mention: dict[str, Any]) -> Medicine:
+    span = visit.span(Place(turn, mention["start"], mention["end"]))
+    other = mention["other_turn"]
+    details, evidence = {}, []
+    for source in filter(None, (other, {"turn": turn, "offsets": mention["offsets"]})):
+        for name, (start, end) in source["offsets"].items():
+            if name in DETAILS:
+                details[DETAILS[name]] = Place(source["turn"], start, end)
+    if other and (said := visit.dialogue.utterances.of_turn(other["turn"])):
+        evidence.append(visit.dialogue.utterances.place(said[0 if other["turn"] > turn else -1]))
+    return Medicine(
+        mention["ingredient"] or mention["drug"].lower(),
+        mention["status"],
+        span,
+        mention["category"] == "CLASS",
+        visit.is_clinician(span.start),
+        bool(mention["cue"] or (other and other["turn"] > turn)),
+        mention.get("change"),
+        mention.get("about_allergy", False),
+        details,
+        evidence,
+    )
+
+
+def reconcile(visit: Visit, medicines: list[Medicine]) -> list[Fact]:
+    groups: dict[str, list[Medicine]] = {}
+    for medicine in medicines:
+        groups.setdefault(medicine.name, []).append(medicine)
+    found = (_reconcile_one(visit, group) for group in groups.values())
+    return [fact for fact in found if fact]
+
+
+def _reconcile_one(visit: Visit, group: list[Medicine]) -> Fact | None:
+    """The latest word stands, but a drug that the patient already takes is not `starting`."""
+    is_allergy = any(each.status == "allergy" for each in group)
+    fact: Fact | None = None
+    for each in group:
+        if each.status not in STATUSES or (each.status == "denied" and each.is_about_allergy):
+            continue
+        if is_allergy and not (each.by_clinician and each.status == "starting"):
+            continue
+        status = _next_status(fact, each)
+        if fact is None or (status != fact.status and fact.status in ("unclear", "denied")):
+            evidence = [visit.place(fact.span), *fact.evidence] if fact else []
+            fact = Fact("medication", each.name, status, each.span, evidence=evidence)
+        _update(visit, fact, each, status)
+    if fact and fact.status == "unclear" and (group[0].is_class or not any(each.is_cued or not each.by_clinician for each in group)):
+        return None
+    return fact
+
+
+def _next_status(fact: Fact | None, new: Medicine) -> str:
+    if fact is None or fact.status == "unclear":
+        return new.status
+    if new.status == "unclear" or not new.is_cued:
+        return fact.status
+    if (fact.status, new.status) in (("taking", "starting"), ("starting", "taking")):
+        return "starting" if new.is_class and new.status == "starting" else fact.status
+    if new.status == "denied" and fact.status != "denied":
+        return "stopped" if fact.status == "taking" and not new.by_clinician and not new.is_class else fact.status
+    if (fact.status, new.status) == ("stopped", "taking") and new.by_clinician and not new.change:
+        return fact.status
+    return new.status
+
+
+def _update(visit: Visit, fact: Fact, new: Medicine, status: str) -> None:
+    fact.evidence += [visit.place(new.span), *new.evidence]
+    old_dose, dose = fact.details.get("dose"), new.details.get("dose")
+    if new.by_clinician and new.is_cued:
+        change = {"starting": "started", "stopped": "stopped"}.get(status) if new.status == status else None
+        change = new.change if new.change in ("increased", "decreased", "changed", "refilled") else change
+        if change and (change != "stopped" or new.change == "stopped"):
+            fact.change, fact.quote = change, visit.place(visit.clause(new.span.start))
+    if old_dose and dose and fact.change in ("increased", "decreased", "changed") and new.change:
+        if visit.text(old_dose) != visit.text(dose):
+            fact.details["previous_dose"] = old_dose
+    if new.change in ("increased", "decreased") and old_dose and not dose and "frequency" not in new.details:
+        fact.details["previous_dose"] = fact.details.pop("dose")
+    fact.status = status
+    fact.details.update(new.details)

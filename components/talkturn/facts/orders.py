@@ -1,0 +1,92 @@
+"""Orders for medicines, tests, referrals and visits, as in SIMORD (Corbeil et al. 2025)."""
+
+from collections.abc import Iterator
+
+from talkturn.facts.assessment import as_said, widen
+from talkturn.facts.fact import PRESENT, Fact
+from talkturn.facts.medicines import Medicine
+from talkturn.facts.visit import Visit, frame, says
+
+TYPES = ("lab", "imaging", "referral", "other")
+CHANGES = ("increased", "decreased", "changed", "refilled", "stopped")
+# The most words from "I'll order" to what is ordered.
+REACH = 22
+# These are left out beside an order of their type that says more.
+_GENERAL = ("blood tests", "imaging")
+
+
+def find_orders(visit: Visit, medicines: list[Medicine]) -> list[Fact]:
+    found: dict[str, Fact] = {}
+    for key, fact in [*_prescriptions(visit, medicines), *_tests(visit), *_follow_ups(visit)]:
+        first = found.setdefault(key, fact)
+        if first is not fact:
+            first.evidence.append(visit.place(fact.span))
+            first.details = fact.details | first.details
+    specific = {fact.type for key, fact in found.items() if key not in _GENERAL}
+    return [fact for key, fact in found.items() if key not in _GENERAL or fact.type not in specific]
+
+
+def _prescriptions(visit: Visit, medicines: list[Medicine]) -> Iterator[tuple[str, Fact]]:
+    ordered = [
+        each
+        for each in medicines
+        if each.by_clinician and each.is_cued and (each.status == "starting" or each.change in CHANGES)
+    ]
+    for index, each in enumerate(ordered):
+        following = ordered[index + 1 : index + 2]
+        if each.is_class and any(not o.is_class and o.span.start - each.span.stop < 40 for o in following):
+            continue
+        name = as_said(visit, each.span)
+        fact = Fact("order", f"stop {name}" if each.change == "stopped" else name, PRESENT, each.span)
+        fact.type, fact.details = "medication", dict(each.details)
+        fact.change = each.change if each.change in CHANGES else None
+        yield f"{each.name} {each.change == 'stopped'}", fact
+
+
+def _is_decided(visit: Visit, span: range, before: str) -> bool:
+    assertion = visit.dialogue.assertions.of(span)
+    lead = visit.plain(range(max(visit.sentence(span.start).start, span.start - REACH), span.start))
+    is_conditional = says("warns", lead) and bool(assertion.supposed)
+    return not (is_conditional or assertion.negated or assertion.other or says("undecided", before))
+
+
+def _tests(visit: Visit) -> Iterator[tuple[str, Fact]]:
+    end = 0
+    for term in visit.terms_in(range(len(visit.turns)), *TYPES):
+        if term.first < end or not visit.is_clinician(term.first):
+            continue
+        end, span = term.end, range(term.first, term.end)
+        before = visit.before(term.first, REACH)
+        cues = list(frame("orders").finditer(before))
+        if not cues or says("reports", before[cues[-1].end() :]):
+            continue
+        near = " ".join(before[: cues[-1].start()].split()[-4:]) + " " + before[cues[-1].start() :]
+        if says("result_follows", visit.after(end, 6)) and "to see" not in visit.after(end, 6):
+            continue
+        if not _is_decided(visit, span, near) or says("done", near):
+            continue
+        span = widen(visit, span, before=0)
+        sites = visit.terms_in(range(term.first - 1, term.first), "sites")
+        span = range(span.start - len(sites[:1]), span.stop)
+        fact = Fact("order", as_said(visit, span), PRESENT, span, type=term.section)
+        if when := visit.quote("when", range(span.stop, min(span.stop + 8, visit.clause(term.first).stop))):
+            fact.details["when"] = when
+        is_one = term.name not in ("specialist", "serology", "swab", "endoscopy", "splint")
+        yield term.name if is_one else visit.plain(range(term.first, term.end))[:6], fact
+
+
+def _follow_ups(visit: Visit) -> Iterator[tuple[str, Fact]]:
+    for sentence, text in visit.statements:
+        for match in frame("follow_up").finditer(text):
+            span = range(visit.locate(sentence, match.start()), visit.locate(sentence, match.end() - 1) + 1)
+            before, after = visit.before(span.start, 10), visit.after(span.stop, 8)
+            when = visit.quote("when", range(span.stop, min(span.stop + 14, sentence.stop)))
+            is_timed = when is not None and visit.text(when).lower() != "today"
+            is_planned = says("plans", before) and match[0] not in ("see you", "see him", "see her", "return", "back in", "check in")
+            if not (is_timed or is_planned) or (says("warns", after) and not is_timed):
+                continue
+            if says("done", before) or not _is_decided(visit, span, before):
+                continue
+            fact = Fact("order", as_said(visit, span), PRESENT, span, type="followup")
+            fact.details = {"when": when} if when else {}
+            yield "followup", fact

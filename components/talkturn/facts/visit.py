@@ -1,0 +1,148 @@
+"""A conversation as the finders of facts read it."""
+
+import re
+import tomllib
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+
+from talkturn.dialogue import Dialogue, Exchange, Place, Segments, fold
+from talkturn.facts.vocabulary import DATA, Term, Vocabulary
+from talkturn.transcript import CLINICIAN
+
+# The most words of a sentence that are read on one side of a mention.
+REACH = 30
+
+
+@cache
+def _frames() -> dict[str, list[str]]:
+    return tomllib.loads((DATA / "frames.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def frame(name: str) -> re.Pattern[str]:
+    """A pattern of data/frames.toml."""
+    listed = "|".join(_frames()[name])
+    return re.compile(re.sub(r"{([a-z_]+)}", lambda inner: f"(?:{frame(inner[1]).pattern})", listed))
+
+
+def says(name: str, text: str) -> bool:
+    return frame(name).search(text) is not None
+
+
+class Visit:
+    """Positions count the dialogue's words."""
+
+    def __init__(
+        self,
+        dialogue: Dialogue,
+        vocabulary: Vocabulary,
+        roles: Sequence[str | None],
+        english: Sequence[bool | None],
+    ) -> None:
+        self.dialogue, self.vocabulary, self.roles = dialogue, vocabulary, roles
+        self.words = words = dialogue.words
+        self.turns: list[int] = words.turns.tolist()
+        # Normal spellings, with nothing in place of a hesitation or a comma.
+        is_silent = (words.is_noise | words.equal(",")).tolist()
+        self.spoken = ["" if mute else n for n, mute in zip(words.norms, is_silent, strict=True)]
+        self.english = [each is not False for each in english]
+        self.terms = [term for term in vocabulary.find(words) if self.english[self.turns[term.first]]]
+        self._term_firsts = [term.first for term in self.terms]
+
+    def is_clinician(self, word: int) -> bool:
+        return self.roles[self.turns[word]] == CLINICIAN
+
+    def terms_in(self, span: range, *sections: str) -> list[Term]:
+        first, end = (bisect_left(self._term_firsts, at) for at in (span.start, span.stop))
+        return [term for term in self.terms[first:end] if term.section in sections]
+
+    def plain(self, span: range) -> str:
+        """The form that the frames read."""
+        return " ".join(filter(None, self.spoken[span.start : span.stop]))
+
+    def sentence(self, word: int) -> range:
+        return self._around(self.dialogue.sentences, word)
+
+    def clause(self, word: int) -> range:
+        return self._around(self.dialogue.clauses, word)
+
+    def utterance(self, word: int) -> range:
+        return self._around(self.dialogue.utterances, word)
+
+    def _around(self, segments: Segments, word: int) -> range:
+        span = segments.words(segments.of_word(word))
+        return range(max(span.start, word - 2 * REACH), min(span.stop, word + 2 * REACH))
+
+    def before(self, word: int, reach: int = REACH) -> str:
+        """The words of its sentence that lead up to a word."""
+        return self.plain(range(max(self.sentence(word).start, word - reach), word))
+
+    def after(self, end: int, reach: int = REACH) -> str:
+        return self.plain(range(end, min(self.sentence(end - 1).stop, end + reach)))
+
+    def place(self, span: range) -> Place:
+        words = self.words
+        return Place(self.turns[span.start], int(words.starts[span.start]), int(words.ends[span[-1]]))
+
+    def span(self, place: Place) -> range:
+        return self.words.between(*place)
+
+    def text(self, place: Place) -> str:
+        return self.words.texts[place.turn][place.start : place.end]
+
+    def quote(self, name: str, *spans: range) -> Place | None:
+        """The first words in these spans that fit a frame."""
+        for span in filter(None, spans):
+            turn, start, _ = place = self.place(span)
+            if match := frame(name).search(fold(self.text(place))):
+                return Place(turn, start + match.start(), start + len(match[0].rstrip()) + match.start())
+        return None
+
+    def exchange(self, word: int) -> Exchange | None:
+        return self.dialogue.exchange_of(self.dialogue.utterances.of_word(word))
+
+    def question(self, exchange: Exchange) -> str:
+        return " ".join(self.plain(self.dialogue.utterances.words(i)) for i in exchange.questions[-3:])
+
+    def answer(self, exchange: Exchange) -> list[range]:
+        return [self.dialogue.utterances.words(index) for index in exchange.answer[:6]]
+
+    def answering(self, word: int) -> Exchange | None:
+        """The exchange whose answer holds a word."""
+        exchange = self.exchange(word)
+        is_answer = exchange and self.dialogue.utterances.of_word(word) > exchange.questions[-1]
+        return exchange if is_answer else None
+
+    @cached_property
+    def _question_firsts(self) -> list[int]:
+        firsts = self.dialogue.utterances.first_words
+        return [firsts[exchange.questions[0]] for exchange in self.dialogue.exchanges]
+
+    def exchanges_after(self, word: int, count: int) -> list[Exchange]:
+        first = bisect_left(self._question_firsts, word)
+        return self.dialogue.exchanges[first : first + count]
+
+    def exchanges_before(self, word: int, count: int) -> list[Exchange]:
+        """The latest first, beginning with the one that holds the word."""
+        end = bisect_left(self._question_firsts, word + 1)
+        return self.dialogue.exchanges[max(end - count, 0) : end][::-1]
+
+    @cached_property
+    def statements(self) -> list[tuple[range, str]]:
+        """The clinician's sentences, with their plain form."""
+        return [(span, self.plain(span)) for span in self._clinician_sentences()]
+
+    def _clinician_sentences(self) -> Iterator[range]:
+        sentences = self.dialogue.sentences
+        for index, turn in enumerate(sentences.turns):
+            if self.roles[turn] == CLINICIAN and self.english[turn] and not sentences.is_filler[index]:
+                yield sentences.words(index)
+
+    def locate(self, span: range, offset: int) -> int:
+        """The word at a character of the span's plain form."""
+        for at in span:
+            offset -= len(self.spoken[at]) + bool(self.spoken[at])
+            if offset < 0:
+                return at
+        return span[-1]
