@@ -12,14 +12,23 @@ from talkturn.facts.visit import Visit, says
 ANY_DRUG = "drug allergy"
 _ALLERGY_WORDS = frozenset(["allergy", "allergies", "allergic", "nkda"])
 _DRUGS = re.compile(r"\b(?:drugs?|medic\w+|meds|tablets|pills|anything|nkda)\b")
-_NOT_DRUGS = re.compile(r"\b(?:seasonal|environmental|food|foods|pets?|your|my|the|shots?|test\w*|season|reaction)\b")
+_NOT_DRUGS = re.compile(
+    r"\b(?:seasonal|environmental|food|foods|pets?|your|my|the|shots?|test\w*|season|reaction)\b"
+)
 # Words after "allergic" in which its object is looked for.
 REACH = 14
 
 
 def find_allergies(visit: Visit, medicines: list[Medicine]) -> list[Fact]:
     facts = [
-        Fact("allergy", each.name, PRESENT if each.status == "allergy" else DENIED, each.span, evidence=list(each.evidence), type="drug")
+        Fact(
+            "allergy",
+            each.name,
+            PRESENT if each.status == "allergy" else DENIED,
+            each.span,
+            evidence=list(each.evidence),
+            type="drug",
+        )
         for each in medicines
         if each.status == "allergy" or (each.status == "denied" and each.is_about_allergy)
     ]
@@ -32,7 +41,9 @@ def find_allergies(visit: Visit, medicines: list[Medicine]) -> list[Fact]:
             _add_reaction(visit, fact)
     merged = merge(visit, sorted(facts, key=lambda fact: fact.span.start))
     # "No other allergies" beside penicillin must not read as "none known".
-    if any(fact.type == "drug" and fact.name != ANY_DRUG and fact.status == PRESENT for fact in merged):
+    if any(
+        fact.type == "drug" and fact.name != ANY_DRUG and fact.status == PRESENT for fact in merged
+    ):
         return [fact for fact in merged if fact.name != ANY_DRUG]
     return merged
 
@@ -44,8 +55,12 @@ def _read(visit: Visit, at: int, drugs: set[int]) -> Iterator[Fact]:
         return
     near = range(max(clause.start, at - 3), min(visit.sentence(at).stop, at + REACH))
     beside = visit.plain(range(near.start, min(near.stop, at + 2)))
-    is_general = drugs.isdisjoint(range(near.start, min(near.stop, at + 5))) and not visit.terms_in(near, "allergen")
-    is_general = is_general and (not _NOT_DRUGS.search(beside) or bool(_DRUGS.search(visit.plain(near))))
+    is_general = drugs.isdisjoint(range(near.start, min(near.stop, at + 5))) and not visit.terms_in(
+        near, "allergen"
+    )
+    is_general = is_general and (
+        not _NOT_DRUGS.search(beside) or bool(_DRUGS.search(visit.plain(near)))
+    )
     name = ANY_DRUG if is_general else "food allergy" if "food" in beside else None
     if assertion.asked:
         if (exchange := visit.exchange(at)) and exchange.reply is not None:
@@ -58,7 +73,13 @@ def _read(visit: Visit, at: int, drugs: set[int]) -> Iterator[Fact]:
     elif name and status == DENIED and "other" not in beside:
         yield Fact("allergy", name, status, span, strength, type=_type(name))
     elif strength != IMPLIED or "you" in visit.before(at, 5):
-        listed = list(_allergens(visit, range(near.start + 1 if near.start < at - 2 else near.start, near.stop), status))
+        listed = list(
+            _allergens(
+                visit,
+                range(near.start + 1 if near.start < at - 2 else near.start, near.stop),
+                status,
+            )
+        )
         yield from listed or (_unlisted(visit, at, drugs) if status == PRESENT else ())
 
 
@@ -85,20 +106,30 @@ def _allergens(visit: Visit, span: range, status: str) -> Iterator[Fact]:
         named = range(term.first, term.end)
         assertion = visit.dialogue.assertions.of(named)
         if term.first >= end and not (assertion.other or assertion.asked):
-            yield Fact("allergy", term.name, DENIED if assertion.negated else status, named, type="other")
+            yield Fact(
+                "allergy", term.name, DENIED if assertion.negated else status, named, type="other"
+            )
         end = max(end, term.end)
 
 
 def _unlisted(visit: Visit, at: int, drugs: set[int]) -> Iterator[Fact]:
     """Whatever follows "allergic to", as it was said."""
     stop = visit.clause(at).stop
-    if visit.spoken[at + 1 : at + 2] != ["to"] or not drugs.isdisjoint(range(at, min(stop, at + REACH))):
+    if visit.spoken[at + 1 : at + 2] != ["to"] or not drugs.isdisjoint(
+        range(at, min(stop, at + REACH))
+    ):
         return
-    first = end = next((i for i in range(at + 2, min(stop, at + 5)) if visit.words.is_content[i]), stop)
+    first = end = next(
+        (i for i in range(at + 2, min(stop, at + 5)) if visit.words.is_content[i]), stop
+    )
     while end < min(stop, first + 2) and visit.words.is_content[end]:
         end += 1
     name = visit.plain(range(first, end))
-    if name and not _DRUGS.search(name) and not re.search(r"\b(?:stuff|things?|think|know)\b", name):
+    if (
+        name
+        and not _DRUGS.search(name)
+        and not re.search(r"\b(?:stuff|things?|think|know)\b", name)
+    ):
         yield Fact("allergy", name, PRESENT, range(first, end), type="other")
 
 

@@ -12,9 +12,44 @@ THOUGHT_REACH, EXAM_REACH = 16, 60
 # The most words that are added on one side of a name.
 MODIFIERS = 4
 _NO_MODIFIERS = frozenset(
-    "like called think thinks little bit appreciate notice note hear feel seeing shows showed got"
-    " sounds looks probably likely maybe possibly having kind sort known problem exam going today"
-    " consistent definitely basically essentially actually experiencing suffering".split()
+    [
+        "like",
+        "called",
+        "think",
+        "thinks",
+        "little",
+        "bit",
+        "appreciate",
+        "notice",
+        "note",
+        "hear",
+        "feel",
+        "seeing",
+        "shows",
+        "showed",
+        "got",
+        "sounds",
+        "looks",
+        "probably",
+        "likely",
+        "maybe",
+        "possibly",
+        "having",
+        "kind",
+        "sort",
+        "known",
+        "problem",
+        "exam",
+        "going",
+        "today",
+        "consistent",
+        "definitely",
+        "basically",
+        "essentially",
+        "actually",
+        "experiencing",
+        "suffering",
+    ]
 )
 _LINKS = frozenset(["of", "in", "on", "over", "at", "to", "along", "around"])
 _DETERMINERS = frozenset(["the", "your", "his", "her", "both", "that"])
@@ -22,7 +57,9 @@ _DETERMINERS = frozenset(["the", "your", "his", "her", "both", "that"])
 
 def _is_modifier(visit: Visit, at: int) -> bool:
     word = visit.spoken[at]
-    return word in ("right", "back", "-") or (bool(visit.words.is_content[at]) and word not in _NO_MODIFIERS)
+    return word in ("right", "back", "-") or (
+        bool(visit.words.is_content[at]) and word not in _NO_MODIFIERS
+    )
 
 
 def widen(visit: Visit, span: range, *, before: int = MODIFIERS) -> range:
@@ -65,7 +102,9 @@ def find_findings(visit: Visit) -> list[Fact]:
         while span and says("reading", text) and (place := visit.quote("reading", span)):
             words, assertion = visit.span(place), visit.dialogue.assertion(*place)
             if not (assertion.asked or assertion.supposed):
-                found.setdefault(visit.text(place), Fact("finding", as_said(visit, words), PRESENT, words))
+                found.setdefault(
+                    visit.text(place), Fact("finding", as_said(visit, words), PRESENT, words)
+                )
             span = range(words.stop, span.stop)
     return list(found.values())
 
@@ -73,16 +112,30 @@ def find_findings(visit: Visit) -> list[Fact]:
 def find_impressions(visit: Visit, mentions: list[Mention]) -> list[Fact]:
     candidates = [(each.name, each.span) for each in mentions if each.kind == "history"]
     named = {at for _, span in candidates for at in span}
-    candidates += [(as_said(visit, span).lower(), span) for span in _named_next(visit) if named.isdisjoint(span)]
+    candidates += [
+        (as_said(visit, span).lower(), span)
+        for span in _named_next(visit)
+        if named.isdisjoint(span)
+    ]
     found: dict[str, Fact] = {}
     for name, span in sorted(candidates, key=lambda candidate: candidate[1].start):
         before = visit.before(span.start, THOUGHT_REACH)
-        if not visit.is_clinician(span.start) or not says("thinks", before) or name in ("surgery", "hospital stay"):
+        if (
+            not visit.is_clinician(span.start)
+            or not says("thinks", before)
+            or name in ("surgery", "hospital stay")
+        ):
             continue
         assertion = visit.dialogue.assertions.of(span)
-        if assertion.asked or assertion.other or assertion.past or "history" in before or " if " in f" {before}":
+        if (
+            assertion.asked
+            or assertion.other
+            or assertion.past
+            or "history" in before
+            or " if " in f" {before}"
+        ):
             continue
-        is_excluded = assertion.negated and not assertion.hedged or "not think" in before
+        is_excluded = (assertion.negated and not assertion.hedged) or "not think" in before
         status = DENIED if is_excluded else UNCLEAR if says("doubts", before) else PRESENT
         span = widen(visit, span)
         fact = Fact("impression", as_said(visit, span), status, span)
@@ -113,7 +166,9 @@ def find_advice(visit: Visit) -> list[Fact]:
         if not (action := frame("seeks_help").search(text)):
             continue
         at = visit.locate(sentence, action.start())
-        earlier = [each for each in visit.statements[max(index - 2, 0) : index] if at - each[0].stop < 30]
+        earlier = [
+            each for each in visit.statements[max(index - 2, 0) : index] if at - each[0].stop < 30
+        ]
         warnings = [
             visit.locate(span, match.start())
             for span, said in [*earlier, (sentence, text)]
@@ -130,7 +185,9 @@ def find_advice(visit: Visit) -> list[Fact]:
         span = visit.span(places[-1])
         names = ["advice"] if len(places) == 1 else ["condition", "advice"]
         details = dict(zip(names, (places[0], places[-1]), strict=False))
-        facts.append(Fact("advice", "safety advice", PRESENT, span, details=details, quote=places[-1]))
+        facts.append(
+            Fact("advice", "safety advice", PRESENT, span, details=details, quote=places[-1])
+        )
     return facts
 
 

@@ -24,7 +24,12 @@ class Facts(ConversationPipe):
         self._vocabulary: Vocabulary | None = None
 
     def add_concept(
-        self, name: str, phrases: Iterable[str] = (), *, kind: str = "symptom", red_flag: bool = False
+        self,
+        name: str,
+        phrases: Iterable[str] = (),
+        *,
+        kind: str = "symptom",
+        red_flag: bool = False,
     ) -> None:
         """Add a concept, or more phrases for a known one. They are saved with the pipeline."""
         phrases = [phrases] if isinstance(phrases, str) else list(phrases)
@@ -37,7 +42,12 @@ class Facts(ConversationPipe):
 
     @property
     def vocabulary(self) -> "Vocabulary":
-        from talkturn.facts.vocabulary import Concept, Vocabulary, bundled_concepts, bundled_vocabulary
+        from talkturn.facts.vocabulary import (
+            Concept,
+            Vocabulary,
+            bundled_concepts,
+            bundled_vocabulary,
+        )
 
         if not self._added:
             return bundled_vocabulary()

@@ -4,7 +4,15 @@ from talkturn.dialogue import Place
 from talkturn.facts.fact import DENIED, IMPLIED, PAST, PRESENT, Fact
 from talkturn.facts.visit import Visit, says
 
-HABITS = ("smoking", "vaping", "alcohol", "cannabis", "caffeine", "recreational drugs", "exercise habit")
+HABITS = (
+    "smoking",
+    "vaping",
+    "alcohol",
+    "cannabis",
+    "caffeine",
+    "recreational drugs",
+    "exercise habit",
+)
 # People open with these on their way to the real complaint.
 _GENERAL = ("stress", "feeling unwell", "anxiety", "pain", "injury")
 # How many questions after the complaint can still be about it.
@@ -43,7 +51,9 @@ def _describe_habit(visit: Visit, fact: Fact, spans: list[range]) -> None:
         spans = [visit.clause(fact.span.start)] * (not visit.is_clinician(fact.span.start))
     for exchange in visit.exchanges_after(fact.span.stop, 1):
         asked = visit.terms_in(visit.dialogue.utterances.words(exchange.question), "social")
-        if says("asks_amount", visit.question(exchange)) and all(t.name == fact.name for t in asked):
+        if says("asks_amount", visit.question(exchange)) and all(
+            t.name == fact.name for t in asked
+        ):
             spans += visit.answer(exchange)
     _put(fact, "amount", visit.quote("amount", *spans))
     if fact.status == PAST:
@@ -69,13 +79,21 @@ def mark_complaint(visit: Visit, facts: list[Fact]) -> None:
     _put(complaint, "onset", visit.quote("onset", visit.sentence(word)))
     for exchange in visit.exchanges_after(word - 12, COMPLAINT_REACH):
         question, answer = visit.question(exchange), visit.answer(exchange)
-        asked = visit.terms_in(visit.dialogue.utterances.words(exchange.question), "symptom", "social")
+        asked = visit.terms_in(
+            visit.dialogue.utterances.words(exchange.question), "symptom", "social"
+        )
         if any(term.name in others or term.section == "social" for term in asked):
             continue
         if says("asks_onset", question):
-            _put(complaint, "onset", visit.quote("onset", *answer) or visit.quote("length", *answer))
+            _put(
+                complaint, "onset", visit.quote("onset", *answer) or visit.quote("length", *answer)
+            )
         elif says("asks_severity", question):
-            _put(complaint, "severity", visit.quote("severity", *answer) or visit.quote("score", *answer[:1]))
+            _put(
+                complaint,
+                "severity",
+                visit.quote("severity", *answer) or visit.quote("score", *answer[:1]),
+            )
     said = visit.answering(word)
     _put(complaint, "onset", said and visit.quote("onset", *visit.answer(said)))
 

@@ -20,14 +20,22 @@ from talkturn.transcript import get_column
 
 
 def find_facts(doc: Doc, vocabulary: Vocabulary) -> list[dict[str, Any]]:
-    visit = Visit(dialogue.read(doc), vocabulary, get_column(doc, "role"), get_column(doc, "english"))
+    visit = Visit(
+        dialogue.read(doc), vocabulary, get_column(doc, "role"), get_column(doc, "english")
+    )
     mentions = find_mentions(visit)
-    medicines = read_medicines(visit, get_column(doc, "medications"), get_column(doc, "medication_classes"))
+    medicines = read_medicines(
+        visit, get_column(doc, "medications"), get_column(doc, "medication_classes")
+    )
     allergies = find_allergies(visit, medicines)
     reactions = [fact.details["reaction"] for fact in allergies if "reaction" in fact.details]
     # The rash that penicillin once gave is no symptom of today's.
     reacted = {at for place in reactions for at in visit.clause(visit.span(place).start)}
-    said = [fact for fact in read_mentions(visit, mentions) if fact.kind != "symptom" or fact.span.start not in reacted]
+    said = [
+        fact
+        for fact in read_mentions(visit, mentions)
+        if fact.kind != "symptom" or fact.span.start not in reacted
+    ]
     for fact in said:
         add_details(visit, fact)
     history = merge(visit, said)

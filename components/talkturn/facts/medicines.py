@@ -1,6 +1,6 @@
 """One fact for each medicine, from the mentions that `talkturn_medications` left on the Doc."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from talkturn.dialogue import Place
@@ -8,7 +8,12 @@ from talkturn.facts.fact import Fact
 from talkturn.facts.visit import Visit
 
 STATUSES = ("taking", "starting", "stopped", "denied", "unclear")
-DETAILS = {"strength": "dose", "dose_amount": "amount", "frequency": "frequency", "duration": "duration"}
+DETAILS = {
+    "strength": "dose",
+    "dose_amount": "amount",
+    "frequency": "frequency",
+    "duration": "duration",
+}
 
 Column = Sequence[list[dict[str, Any]] | None]
 
@@ -85,7 +90,11 @@ def _reconcile_one(visit: Visit, group: list[Medicine]) -> Fact | None:
             evidence = [visit.place(fact.span), *fact.evidence] if fact else []
             fact = Fact("medication", each.name, status, each.span, evidence=evidence)
         _update(visit, fact, each, status)
-    if fact and fact.status == "unclear" and (group[0].is_class or not any(each.is_cued or not each.by_clinician for each in group)):
+    if (
+        fact
+        and fact.status == "unclear"
+        and (group[0].is_class or not any(each.is_cued or not each.by_clinician for each in group))
+    ):
         return None
     return fact
 
@@ -98,7 +107,11 @@ def _next_status(fact: Fact | None, new: Medicine) -> str:
     if (fact.status, new.status) in (("taking", "starting"), ("starting", "taking")):
         return "starting" if new.is_class and new.status == "starting" else fact.status
     if new.status == "denied" and fact.status != "denied":
-        return "stopped" if fact.status == "taking" and not new.by_clinician and not new.is_class else fact.status
+        return (
+            "stopped"
+            if fact.status == "taking" and not new.by_clinician and not new.is_class
+            else fact.status
+        )
     if (fact.status, new.status) == ("stopped", "taking") and new.by_clinician and not new.change:
         return fact.status
     return new.status
@@ -108,14 +121,27 @@ def _update(visit: Visit, fact: Fact, new: Medicine, status: str) -> None:
     fact.evidence += [visit.place(new.span), *new.evidence]
     old_dose, dose = fact.details.get("dose"), new.details.get("dose")
     if new.by_clinician and new.is_cued:
-        change = {"starting": "started", "stopped": "stopped"}.get(status) if new.status == status else None
-        change = new.change if new.change in ("increased", "decreased", "changed", "refilled") else change
+        change = (
+            {"starting": "started", "stopped": "stopped"}.get(status)
+            if new.status == status
+            else None
+        )
+        change = (
+            new.change
+            if new.change in ("increased", "decreased", "changed", "refilled")
+            else change
+        )
         if change and (change != "stopped" or new.change == "stopped"):
             fact.change, fact.quote = change, visit.place(visit.clause(new.span.start))
     if old_dose and dose and fact.change in ("increased", "decreased", "changed") and new.change:
         if visit.text(old_dose) != visit.text(dose):
             fact.details["previous_dose"] = old_dose
-    if new.change in ("increased", "decreased") and old_dose and not dose and "frequency" not in new.details:
+    if (
+        new.change in ("increased", "decreased")
+        and old_dose
+        and not dose
+        and "frequency" not in new.details
+    ):
         fact.details["previous_dose"] = fact.details.pop("dose")
     fact.status = status
     fact.details.update(new.details)

@@ -15,7 +15,9 @@ GAP = 9
 TOPIC_REACH = 70
 _JOINTS = frozenset(["or", "and", "/", "nor", "either", "no"])
 _PLAIN_NAMES = {"blood": "bleeding", "sores": "skin sores"}
-_CONDITION = re.compile(r"\w{3,}(?:itis|ectomy|otomy|plasty|opathy|a?emia|(?<!gn)osis|(?<!ar)[^r]oma)")
+_CONDITION = re.compile(
+    r"\w{3,}(?:itis|ectomy|otomy|plasty|opathy|a?emia|(?<!gn)osis|(?<!ar)[^r]oma)"
+)
 _CONDITION_HEADS = frozenset(["disease", "syndrome", "disorder", "deficiency", "palsy"])
 
 
@@ -69,11 +71,17 @@ def _outermost(terms: list[Term]) -> list[Term]:
 def _unlisted_conditions(visit: Visit, named: set[int]) -> Iterator[Mention]:
     """Names that no list holds are known by their endings: "uveitis", "Marfan syndrome"."""
     norms, is_content = visit.words.norms, visit.words.is_content
-    found = {w for w in set(norms) if w in _CONDITION_HEADS or (len(w) > 6 and _CONDITION.fullmatch(w))}
+    found = {
+        w for w in set(norms) if w in _CONDITION_HEADS or (len(w) > 6 and _CONDITION.fullmatch(w))
+    }
     for at in [at for at, word in enumerate(norms) if word in found] if found else ():
         first = at
         if norms[at] in _CONDITION_HEADS:
-            first -= 1 + (at > 1 and norms[at - 1] == "is" and visit.words.ends[at - 2] == visit.words.starts[at - 1])
+            first -= 1 + (
+                at > 1
+                and norms[at - 1] == "is"
+                and visit.words.ends[at - 2] == visit.words.starts[at - 1]
+            )
         is_named = first >= visit.sentence(at).start and is_content[first]
         if is_named and at not in named and visit.english[visit.turns[at]]:
             span = range(first, at + 1)
@@ -115,7 +123,9 @@ class _Composer:
                     yield Mention("symptom", name, span, span, is_absent=True, is_probe=True)
 
     def _between(self, index: int) -> list[str]:
-        return self.visit.words.norms[self.parts[index].end : self.parts[index + 1].first][: GAP + 1]
+        return self.visit.words.norms[self.parts[index].end : self.parts[index + 1].first][
+            : GAP + 1
+        ]
 
     def _gap(self, index: int) -> list[str] | None:
         """The words from this part to the next, if they are near enough to belong together."""
@@ -134,7 +144,9 @@ class _Composer:
         gap = self._gap(index)
         if gap is None or self._is_place(index) != self._is_place(index + 1):
             return False
-        allowed = self.placing | {"in"} if self._is_place(index) else self.vocabulary.words["skipped"]
+        allowed = (
+            self.placing | {"in"} if self._is_place(index) else self.vocabulary.words["skipped"]
+        )
         return all(word in _JOINTS or word in allowed for word in gap)
 
     def _leads(self, index: int) -> bool:
@@ -142,7 +154,9 @@ class _Composer:
         gap = self._gap(index)
         if gap is None or not self._is_place(index) or self._is_place(index + 1):
             return False
-        return self.linking.issuperset(gap) and "any" not in gap and self._between(index)[:1] != [","]
+        return (
+            self.linking.issuperset(gap) and "any" not in gap and self._between(index)[:1] != [","]
+        )
 
     def _sites_before(self, index: int) -> list[int]:
         if index - 1 in self.used or not self._leads(index - 1):
@@ -179,7 +193,11 @@ class _Composer:
         head, is_normal = range(part.first, part.end), part.name == "normal"
         for site in (self.parts[index] for index in sites):
             name = self.vocabulary.pairs.get((site.name, "trouble" if is_normal else part.name))
-            if not name and (site.section, part.section) == ("sites", "complaints") and not only_listed:
+            if (
+                not name
+                and (site.section, part.section) == ("sites", "complaints")
+                and not only_listed
+            ):
                 plain = _PLAIN_NAMES.get(part.name, part.name)
                 name = plain if part.name in self.vocabulary.unplaced else f"{site.name} {plain}"
             if name and not (is_normal and site.section == "sites"):
@@ -199,7 +217,9 @@ class _Composer:
         part = self.parts[index]
         span = range(part.first, part.end)
         if part.name in ("blood", "mucus"):
-            topics = self.visit.terms_in(range(part.first - TOPIC_REACH, part.first), "functions", "symptom")
+            topics = self.visit.terms_in(
+                range(part.first - TOPIC_REACH, part.first), "functions", "symptom"
+            )
             for topic in reversed(topics):
                 function = _FUNCTION_OF.get(topic.name, topic.name)
                 if name := self.vocabulary.pairs.get((function, part.name)):
@@ -207,11 +227,38 @@ class _Composer:
                     return
         word = self.visit.words.norms[part.first]
         if part.section == "complaints" and word not in _NEED_A_SITE:
-            yield Mention("symptom", _PLAIN_NAMES.get(part.name, part.name), span, span, is_vague=True)
+            yield Mention(
+                "symptom", _PLAIN_NAMES.get(part.name, part.name), span, span, is_vague=True
+            )
 
 
-_FUNCTION_OF = {"diarrhea": "stool", "constipation": "stool", "vomiting": "vomit", "sputum": "cough"}
+_FUNCTION_OF = {
+    "diarrhea": "stool",
+    "constipation": "stool",
+    "vomiting": "vomit",
+    "sputum": "cough",
+}
 _NEED_A_SITE = frozenset(
-    "blood bloody heat warmer growth enlarged pulled rolled twisted strained jammed banged bump"
-    " uncomfortable killing drainage draining mass seized inflamed".split()
+    [
+        "blood",
+        "bloody",
+        "heat",
+        "warmer",
+        "growth",
+        "enlarged",
+        "pulled",
+        "rolled",
+        "twisted",
+        "strained",
+        "jammed",
+        "banged",
+        "bump",
+        "uncomfortable",
+        "killing",
+        "drainage",
+        "draining",
+        "mass",
+        "seized",
+        "inflamed",
+    ]
 )

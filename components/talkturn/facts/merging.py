@@ -7,7 +7,14 @@ from talkturn.facts.visit import Visit
 
 # A vague name is left out beside one of these, or beside a name that ends in it.
 _NARROWER = {
-    "pain": ("ache", "aches", "sore throat", "painful urination", "painful swallowing", "chest tightness"),
+    "pain": (
+        "ache",
+        "aches",
+        "sore throat",
+        "painful urination",
+        "painful swallowing",
+        "chest tightness",
+    ),
     "cramps": ("abdominal pain",),
     "injury": (),
     "bleeding": ("blood", "nosebleed", "blood in stool", "blood in urine"),
@@ -32,10 +39,17 @@ def _replaces(new: Fact, old: Fact) -> bool:
         return True
     if new.status == DENIED:
         # One relative's illness is not undone by another's health.
-        return old.strength < STATED and old.status != PAST and not new.is_qualified and new.kind != "family"
+        return (
+            old.strength < STATED
+            and old.status != PAST
+            and not new.is_qualified
+            and new.kind != "family"
+        )
     if new.status == PAST:
         return old.status == DENIED or new.kind != "symptom"
-    return new.status == PRESENT and (old.status == DENIED or not (old.corrects or old.kind != "symptom"))
+    return new.status == PRESENT and (
+        old.status == DENIED or not (old.corrects or old.kind != "symptom")
+    )
 
 
 def merge(visit: Visit, facts: Iterable[Fact]) -> list[Fact]:
@@ -53,7 +67,9 @@ def _merge_one(visit: Visit, group: list[Fact]) -> Fact:
         if _replaces(fact, final):
             final = fact
     for fact in group:
-        if fact is final or (fact.strength == IMPLIED and not fact.evidence and fact is not group[0]):
+        if fact is final or (
+            fact.strength == IMPLIED and not fact.evidence and fact is not group[0]
+        ):
             continue
         final.evidence += [visit.place(fact.span), *fact.evidence]
         if fact.status == final.status:

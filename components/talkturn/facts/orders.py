@@ -30,14 +30,20 @@ def _prescriptions(visit: Visit, medicines: list[Medicine]) -> Iterator[tuple[st
     ordered = [
         each
         for each in medicines
-        if each.by_clinician and each.is_cued and (each.status == "starting" or each.change in CHANGES)
+        if each.by_clinician
+        and each.is_cued
+        and (each.status == "starting" or each.change in CHANGES)
     ]
     for index, each in enumerate(ordered):
         following = ordered[index + 1 : index + 2]
-        if each.is_class and any(not o.is_class and o.span.start - each.span.stop < 40 for o in following):
+        if each.is_class and any(
+            not o.is_class and o.span.start - each.span.stop < 40 for o in following
+        ):
             continue
         name = as_said(visit, each.span)
-        fact = Fact("order", f"stop {name}" if each.change == "stopped" else name, PRESENT, each.span)
+        fact = Fact(
+            "order", f"stop {name}" if each.change == "stopped" else name, PRESENT, each.span
+        )
         fact.type, fact.details = "medication", dict(each.details)
         fact.change = each.change if each.change in CHANGES else None
         yield f"{each.name} {each.change == 'stopped'}", fact
@@ -69,7 +75,9 @@ def _tests(visit: Visit) -> Iterator[tuple[str, Fact]]:
         sites = visit.terms_in(range(term.first - 1, term.first), "sites")
         span = range(span.start - len(sites[:1]), span.stop)
         fact = Fact("order", as_said(visit, span), PRESENT, span, type=term.section)
-        if when := visit.quote("when", range(span.stop, min(span.stop + 8, visit.clause(term.first).stop))):
+        if when := visit.quote(
+            "when", range(span.stop, min(span.stop + 8, visit.clause(term.first).stop))
+        ):
             fact.details["when"] = when
         is_one = term.name not in ("specialist", "serology", "swab", "endoscopy", "splint")
         yield term.name if is_one else visit.plain(range(term.first, term.end))[:6], fact
@@ -78,11 +86,20 @@ def _tests(visit: Visit) -> Iterator[tuple[str, Fact]]:
 def _follow_ups(visit: Visit) -> Iterator[tuple[str, Fact]]:
     for sentence, text in visit.statements:
         for match in frame("follow_up").finditer(text):
-            span = range(visit.locate(sentence, match.start()), visit.locate(sentence, match.end() - 1) + 1)
+            span = range(
+                visit.locate(sentence, match.start()), visit.locate(sentence, match.end() - 1) + 1
+            )
             before, after = visit.before(span.start, 10), visit.after(span.stop, 8)
             when = visit.quote("when", range(span.stop, min(span.stop + 14, sentence.stop)))
             is_timed = when is not None and visit.text(when).lower() != "today"
-            is_planned = says("plans", before) and match[0] not in ("see you", "see him", "see her", "return", "back in", "check in")
+            is_planned = says("plans", before) and match[0] not in (
+                "see you",
+                "see him",
+                "see her",
+                "return",
+                "back in",
+                "check in",
+            )
             if not (is_timed or is_planned) or (says("warns", after) and not is_timed):
                 continue
             if says("done", before) or not _is_decided(visit, span, before):

@@ -18,7 +18,9 @@ FAMILY_REACH = 6
 def read_mentions(visit: Visit, mentions: list[Mention]) -> Iterator[Fact]:
     named: dict[int, set[str]] = {}
     for mention in mentions:
-        named.setdefault(visit.dialogue.utterances.of_word(mention.head.start), set()).add(mention.name)
+        named.setdefault(visit.dialogue.utterances.of_word(mention.head.start), set()).add(
+            mention.name
+        )
     for mention in mentions:
         assertion = visit.dialogue.assertions.of(mention.head)
         before = visit.before(mention.span.start)
@@ -47,7 +49,11 @@ def _status(visit: Visit, mention: Mention, assertion: Assertion) -> str:
     hedge = assertion.hedged
     if hedge and hedge.start < visit.place(mention.head).start and not assertion.negated:
         return UNCLEAR if "probabl" not in visit.text(hedge).lower() else status
-    if assertion.past and (status == PRESENT or "longer" in visit.text(assertion.past) or "anymore" in visit.text(assertion.past)):
+    if assertion.past and (
+        status == PRESENT
+        or "longer" in visit.text(assertion.past)
+        or "anymore" in visit.text(assertion.past)
+    ):
         # An illness stays in the history, and a fall last year is still a fall.
         is_dated = frame("onset").search(visit.plain(visit.clause(mention.head.start))) is not None
         return status if is_dated and mention.kind != "social" and status == PRESENT else PAST
@@ -62,7 +68,9 @@ def _stated(visit: Visit, mention: Mention, assertion: Assertion, before: str) -
         if says("fears", before) or not (is_listed or assertion.negated or says("has", before)):
             return None
     fact = Fact(mention.kind, mention.name, _status(visit, mention, assertion), mention.span)
-    fact.corrects = says("corrects", before) and exchange is not None and fact.status != DENIED or says("corrects", before) and "sorry" in before
+    fact.corrects = (
+        says("corrects", before) and exchange is not None and fact.status != DENIED
+    ) or (says("corrects", before) and "sorry" in before)
     if fact.status == PAST and assertion.past:
         fact.corrects |= says("ended", fold(visit.text(assertion.past)))
     return fact
@@ -74,7 +82,9 @@ def _repeated(visit: Visit, mention: Mention, assertion: Assertion, before: str)
         return None
     status = _status(visit, mention, assertion)
     exchange = visit.exchange(mention.head.start)
-    is_checked = exchange and exchange.reply is not None and len(before.split()) < 8 and assertion.negated
+    is_checked = (
+        exchange and exchange.reply is not None and len(before.split()) < 8 and assertion.negated
+    )
     if mention.kind == "history":
         is_known = says("on_record", before) and not says("thinks", before)
     else:
@@ -97,14 +107,29 @@ def _asked(
         return _described(visit, fact, exchange)
     is_open = says("open_question", before)
     is_definite = says("taken_for_granted", before) and not mention.is_absent
-    if is_open or (is_definite and mention.span.start == mention.head.start) or (is_definite and mention.kind != "symptom"):
+    if (
+        is_open
+        or (is_definite and mention.span.start == mention.head.start)
+        or (is_definite and mention.kind != "symptom")
+    ):
         if mention.kind == "social":
             return _habit_asked(visit, fact, exchange)
         fact.strength = IMPLIED
-        is_granted = says("asks_onset", before) or (is_definite and not mention.site) or "about" in before
-        return fact if is_granted and not (assertion.supposed or mention.is_absent or mention.is_vague) else None
+        is_granted = (
+            says("asks_onset", before) or (is_definite and not mention.site) or "about" in before
+        )
+        return (
+            fact
+            if is_granted and not (assertion.supposed or mention.is_absent or mention.is_vague)
+            else None
+        )
     answer = visit.dialogue.answer(*visit.place(mention.span))
-    if not answer or (assertion.supposed and "if" in before.split() and not says("recap", before) and "any" not in before):
+    if not answer or (
+        assertion.supposed
+        and "if" in before.split()
+        and not says("recap", before)
+        and "any" not in before
+    ):
         return None
     in_answer = set().union(*(named.get(index, ()) for index in exchange.answer))
     status = STATUS_OF.get(answer.polarity)
@@ -124,7 +149,9 @@ def _asked(
     return fact if status else None
 
 
-def _habit_asked(visit: Visit, fact: Fact, exchange: Exchange, status: str | None = None) -> Fact | None:
+def _habit_asked(
+    visit: Visit, fact: Fact, exchange: Exchange, status: str | None = None
+) -> Fact | None:
     """ "How much do you drink?" and "Not much" take their status from the amount."""
     answer = visit.answer(exchange)
     text = " ".join(map(visit.plain, answer))
@@ -144,7 +171,11 @@ def _probed(visit: Visit, fact: Fact, exchange: Exchange) -> Fact | None:
     """ "How is your appetite?" "Not great." """
     for span in visit.answer(exchange)[:3]:
         normal = [term for term in visit.terms_in(span, "qualities") if term.name == "normal"]
-        normal = [term for term in normal if visit.words.norms[term.first] != "well" or term.first > span.start + 1]
+        normal = [
+            term
+            for term in normal
+            if visit.words.norms[term.first] != "well" or term.first > span.start + 1
+        ]
         fact.evidence = [visit.place(span)]
         if poor := visit.quote("poor", span):
             fact.status = DENIED if visit.dialogue.assertion(*poor).negated else PRESENT
@@ -153,19 +184,29 @@ def _probed(visit: Visit, fact: Fact, exchange: Exchange) -> Fact | None:
             is_negated = visit.dialogue.assertions.of(range(normal[0].first, normal[0].end)).negated
             fact.status = PRESENT if is_negated else DENIED
             return fact
-    if exchange.polarity == NO and says("asks_state", visit.question(exchange)) and "about" in visit.question(exchange):
+    if (
+        exchange.polarity == NO
+        and says("asks_state", visit.question(exchange))
+        and "about" in visit.question(exchange)
+    ):
         fact.status = DENIED
         return fact
     return None
 
 
 def _described(visit: Visit, fact: Fact, exchange: Exchange) -> Fact | None:
-    spans = [span for span in visit.answer(exchange) if visit.words.is_content[span.start : span.stop].any()]
+    spans = [
+        span
+        for span in visit.answer(exchange)
+        if visit.words.is_content[span.start : span.stop].any()
+    ]
     if not spans or (exchange.polarity == NO and fact.name == "occupation"):
         return None
     if any(term.name == "lives alone" for term in visit.terms_in(spans[0], "social")):
         return None
-    fact.quote = fact.details["words"] = visit.place(visit.clause(next(at for at in spans[0] if visit.words.is_content[at])))
+    fact.quote = fact.details["words"] = visit.place(
+        visit.clause(next(at for at in spans[0] if visit.words.is_content[at]))
+    )
     return fact
 
 
@@ -174,7 +215,11 @@ def _family_question(visit: Visit, word: int) -> Exchange | None:
     for exchange in visit.exchanges_before(word, FAMILY_REACH):
         question = visit.question(exchange)
         if says("family", question):
-            return exchange if word - visit.dialogue.utterances.first_words[exchange.question] < 200 else None
+            return (
+                exchange
+                if word - visit.dialogue.utterances.first_words[exchange.question] < 200
+                else None
+            )
         if says("about_self", question) and "anyone" not in question:
             break
     return None
@@ -184,9 +229,18 @@ def _find_owner(visit: Visit, fact: Fact, assertion: Assertion) -> bool:
     """Makes a relative's illness a family fact. False if it is anyone else's."""
     word = fact.span.start
     if fact.kind == "social":
-        return not assertion.other or fact.name in (*DESCRIBED, "sick contacts", "pets", "secondhand smoke")
+        return not assertion.other or fact.name in (
+            *DESCRIBED,
+            "sick contacts",
+            "pets",
+            "secondhand smoke",
+        )
     own = visit.before(word, 8).split()
-    is_own = not assertion.other and ("i" in own or "myself" in own) and not {"think", "know", "believe"} & set(own)
+    is_own = (
+        not assertion.other
+        and ("i" in own or "myself" in own)
+        and not {"think", "know", "believe"} & set(own)
+    )
     asked = fact.kind == "history" and not is_own and _family_question(visit, word)
     if not assertion.other and not asked:
         return True

@@ -23,7 +23,9 @@ def _frames() -> dict[str, list[str]]:
 def frame(name: str) -> re.Pattern[str]:
     """A pattern of data/frames.toml."""
     listed = "|".join(_frames()[name])
-    return re.compile(re.sub(r"{([a-z_]+)}", lambda inner: f"(?:{frame(inner[1]).pattern})", listed))
+    return re.compile(
+        re.sub(r"{([a-z_]+)}", lambda inner: f"(?:{frame(inner[1]).pattern})", listed)
+    )
 
 
 def says(name: str, text: str) -> bool:
@@ -47,7 +49,9 @@ class Visit:
         is_silent = (words.is_noise | words.equal(",")).tolist()
         self.spoken = ["" if mute else n for n, mute in zip(words.norms, is_silent, strict=True)]
         self.english = [each is not False for each in english]
-        self.terms = [term for term in vocabulary.find(words) if self.english[self.turns[term.first]]]
+        self.terms = [
+            term for term in vocabulary.find(words) if self.english[self.turns[term.first]]
+        ]
         self._term_firsts = [term.first for term in self.terms]
 
     def is_clinician(self, word: int) -> bool:
@@ -83,7 +87,9 @@ class Visit:
 
     def place(self, span: range) -> Place:
         words = self.words
-        return Place(self.turns[span.start], int(words.starts[span.start]), int(words.ends[span[-1]]))
+        return Place(
+            self.turns[span.start], int(words.starts[span.start]), int(words.ends[span[-1]])
+        )
 
     def span(self, place: Place) -> range:
         return self.words.between(*place)
@@ -96,14 +102,18 @@ class Visit:
         for span in filter(None, spans):
             turn, start, _ = place = self.place(span)
             if match := frame(name).search(fold(self.text(place))):
-                return Place(turn, start + match.start(), start + len(match[0].rstrip()) + match.start())
+                return Place(
+                    turn, start + match.start(), start + len(match[0].rstrip()) + match.start()
+                )
         return None
 
     def exchange(self, word: int) -> Exchange | None:
         return self.dialogue.exchange_of(self.dialogue.utterances.of_word(word))
 
     def question(self, exchange: Exchange) -> str:
-        return " ".join(self.plain(self.dialogue.utterances.words(i)) for i in exchange.questions[-3:])
+        return " ".join(
+            self.plain(self.dialogue.utterances.words(i)) for i in exchange.questions[-3:]
+        )
 
     def answer(self, exchange: Exchange) -> list[range]:
         return [self.dialogue.utterances.words(index) for index in exchange.answer[:6]]
@@ -136,7 +146,11 @@ class Visit:
     def _clinician_sentences(self) -> Iterator[range]:
         sentences = self.dialogue.sentences
         for index, turn in enumerate(sentences.turns):
-            if self.roles[turn] == CLINICIAN and self.english[turn] and not sentences.is_filler[index]:
+            if (
+                self.roles[turn] == CLINICIAN
+                and self.english[turn]
+                and not sentences.is_filler[index]
+            ):
                 yield sentences.words(index)
 
     def locate(self, span: range, offset: int) -> int:

@@ -11,8 +11,29 @@ from talkturn.dialogue import Phrases, Words
 
 DATA = Path(__file__).parent / "data"
 # The section that each file opens with.
-FILES = {"symptoms": "symptom", "conditions": "history", "social": "social", "parts": "", "care": ""}
-NUMBERS = "one two three four five six seven eight nine ten twelve fifteen twenty thirty".split()
+FILES = {
+    "symptoms": "symptom",
+    "conditions": "history",
+    "social": "social",
+    "parts": "",
+    "care": "",
+}
+NUMBERS = [
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "twelve",
+    "fifteen",
+    "twenty",
+    "thirty",
+]
 NUMBERS += [str(number) for number in range(1, 41)]
 
 
@@ -46,7 +67,9 @@ def bundled_concepts() -> tuple[Concept, ...]:
             elif line and not line.startswith("#"):
                 name, _, listed = line.partition(":")
                 phrases = tuple(filter(None, listed.strip().split(", ")))
-                concepts.append(Concept(section, name.lstrip("!="), phrases, "!" in name, "=" in name))
+                concepts.append(
+                    Concept(section, name.lstrip("!="), phrases, "!" in name, "=" in name)
+                )
     return tuple(concepts)
 
 
@@ -58,7 +81,13 @@ def _inflections(word: str) -> list[str]:
         return [word]
     root = word[:-1]
     bases = {root, root.removesuffix("e"), root + root[-1]}
-    return [root, f"{root}e", f"{root}s", f"{root}es", *(b + e for b in bases for e in ("ed", "ing"))]
+    return [
+        root,
+        f"{root}e",
+        f"{root}s",
+        f"{root}es",
+        *(b + e for b in bases for e in ("ed", "ing")),
+    ]
 
 
 def _wordings(phrase: str) -> Iterator[tuple[str, ...]]:
@@ -112,7 +141,9 @@ class Vocabulary:
         for matcher in self._matchers:
             for match in matcher.find(words, overlapping=True):
                 section, name, is_absent, has_lead = self._terms[match.label]
-                terms.add(Term(match.first_word + has_lead, match.end_word, section, name, is_absent))
+                terms.add(
+                    Term(match.first_word + has_lead, match.end_word, section, name, is_absent)
+                )
         return sorted(terms, key=lambda term: (term.first, -term.end, term[2:]))
 
 

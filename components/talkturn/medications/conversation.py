@@ -136,7 +136,9 @@ class _Reader:
                 question = overwrite(question, [moved(mention.drug, -start)], DRUG_MARK)
                 if len({_key(each) for each in self.by_utterance[index]}) > 1:
                     return
-            if (later == index and mention.verdict.yes) or pattern("attributes", "asks dose").search(question):
+            if (later == index and mention.verdict.yes) or pattern(
+                "attributes", "asks dose"
+            ).search(question):
                 if not any(each in self.by_utterance for each in exchange.answer):
                     self._add_attributes(medication, self.utterances.turns[exchange.answer[0]])
                 return
@@ -146,7 +148,9 @@ class _Reader:
         reply = self.dialogue.words.texts[turn]
         text, drugs = f"{DRUG_MARK} {fold(reply[:REACH])}", [Drug(0, 1, INGREDIENT, None)]
         (described,) = attach(text, drugs, find_attributes(text, drugs))
-        if new := {name: moved(span, -2) for name, span in described.items() if not medication[name]}:
+        if new := {
+            name: moved(span, -2) for name, span in described.items() if not medication[name]
+        }:
             values, offsets = quote(reply, new)
             medication.update(values, other_turn={"turn": turn, "offsets": offsets})
             if medication["status"] == "hypothetical" and {"strength", "frequency"} & set(new):
@@ -160,7 +164,10 @@ class _Reader:
         other = medication["other_turn"]
         is_decided = medication["cue"] or other
         # "What happens when you take penicillin?" does not undo the allergy.
-        probes = self.roles[mention.turn] == CLINICIAN and (status, medication["status"]) == ("allergy", "taking")
+        probes = self.roles[mention.turn] == CLINICIAN and (status, medication["status"]) == (
+            "allergy",
+            "taking",
+        )
         if status and (not is_decided or (probes and not other)):
             medication["status"] = status
             if source != mention.turn:

@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from talkturn.dialogue import CUES, Dialogue, Phrases, Place
+from talkturn.dialogue import Dialogue, Phrases, Place
+from talkturn.dialogue.words import read_data
 from talkturn.medications.rules import sections, split_items
 from talkturn.medications.spans import Drug, Span
 
 OTHER_DRUG = "@"
+CUES = read_data("cues.toml")
 _MARKS = {",": ",", "?": "?", ".": ".", "!": ".", ";": "."}
 
 
@@ -38,7 +40,7 @@ class CueReader:
         for passage in passages:
             span = self.words.between(*passage)
             within[span.start : span.stop] = True
-        self._matches = _phrases().find(self.words, within=within)
+        self._matches = [m for m in _phrases().find(self.words) if within[m.first_word]]
         self._firsts = [match.first_word for match in self._matches]
 
     def read(self, passage: Place, drugs: Sequence[Drug], spans: Sequence[Span]) -> list[Cue]:
@@ -73,7 +75,9 @@ class CueReader:
                 cues.append(Cue(kind, starts[at], ends[at]))
             if span.start + at + 1 == sentences.end_words[index]:
                 if cues[-1].kind not in ".?":  # Speech without punctuation.
-                    cues.append(Cue("?" if sentences.is_question[index] else ".", ends[at], ends[at]))
+                    cues.append(
+                        Cue("?" if sentences.is_question[index] else ".", ends[at], ends[at])
+                    )
                 index += 1
         size = passage.end - passage.start
         return [*cues, Cue(".", size, size)]

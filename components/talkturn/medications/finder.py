@@ -65,7 +65,9 @@ class MedicationFinder:
                 found = _without_synonyms(folded, found)
                 for drugs in (named, found) if len(found) > len(named) else (named,):
                     for start, end, near in _passages(folded, drugs):
-                        passages.append((Place(turn, start, end), folded[start:end], near, drugs is found))
+                        passages.append(
+                            (Place(turn, start, end), folded[start:end], near, drugs is found)
+                        )
         reader = CueReader(dialogue, [passage[0] for passage in passages]) if passages else None
         mentions = [
             mention
@@ -111,7 +113,9 @@ def _read_passage(
     assertions = [reader.dialogue.assertion(turn, d.start + start, d.end + start) for d in kept]
     verdicts = judge(text, reader.read(place, kept, spans), assertions, role=role)
     edges = [0, *(edge for drug in kept for edge in drug[:2]), len(text)]
-    for index, (drug, described, verdict) in enumerate(zip(kept, attributes, verdicts, strict=True)):
+    for index, (drug, described, verdict) in enumerate(
+        zip(kept, attributes, verdicts, strict=True)
+    ):
         if not verdict.cue and _is_course(text, described):
             verdict = Verdict("starting", described["duration"][:2])
         before, after = (text[edges[at] : edges[at + 1]] for at in (2 * index, 2 * index + 2))

@@ -82,6 +82,11 @@ class StanzaEntities(ConversationPipe):
         set_column(doc, "entities", column)
 
 
-@Language.factory("talkturn_stanza", requires=[], assigns=["doc.spans"], default_config={"model": "i2b2", "model_dir": None})
+@Language.factory(
+    "talkturn_stanza",
+    requires=[],
+    assigns=["doc.spans"],
+    default_config={"model": "i2b2", "model_dir": None},
+)
 def make_stanza(nlp: Language, name: str, model: str, model_dir: str | None) -> StanzaEntities:
     return StanzaEntities(name, model=model, model_dir=model_dir)

@@ -11,7 +11,16 @@ from talkturn.medications.cues import OTHER_DRUG, Cue, spell_out
 from talkturn.medications.rules import expand, pattern, sections
 from talkturn.transcript.roles import CLINICIAN, OTHER
 
-STATUSES = ("taking", "starting", "stopped", "denied", "other_person", "hypothetical", "allergy", "unclear")
+STATUSES = (
+    "taking",
+    "starting",
+    "stopped",
+    "denied",
+    "other_person",
+    "hypothetical",
+    "allergy",
+    "unclear",
+)
 CHANGES = ("increased", "decreased", "refilled", "changed")
 # Cues on each side of a drug that the rules can see.
 WINDOW = 24
@@ -39,7 +48,9 @@ def _rules() -> list[tuple[str, Verdict]]:
         status, *rest = heading.split()
         if status in STATUSES:
             answers = dict(part.split("=") for part in rest if "=" in part)
-            verdict = Verdict(status, None, answers.get("yes"), answers.get("no"), "allergy" in heading)
+            verdict = Verdict(
+                status, None, answers.get("yes"), answers.get("no"), "allergy" in heading
+            )
             rules.append((heading, verdict))
     return rules
 
@@ -62,7 +73,9 @@ def judge(
             continues = pattern("statuses", "continues").fullmatch(between)
             if continues and not OWN_VERB.match(folded, listed.end):
                 verdict = verdicts[-1]
-        verdicts += [_asserted(verdict, assertions[len(verdicts)], listed, definite=definite)] * count
+        verdicts += [
+            _asserted(verdict, assertions[len(verdicts)], listed, definite=definite)
+        ] * count
         previous_last = last
     return verdicts
 
@@ -70,8 +83,12 @@ def judge(
 def _asserted(verdict: Verdict, assertion: Assertion, drugs: Cue, *, definite: bool) -> Verdict:
     """Where no rule has decided, the dialogue layer's reading does."""
     cue = verdict.cue or (drugs.start, drugs.end)
-    if verdict.status == "taking" and assertion.past and not (definite or verdict.yes):
-        return Verdict("hypothetical", cue, "stopped", "denied") if assertion.asked else Verdict("stopped", cue)
+    if verdict.status == "taking" and assertion.past and not (definite or verdict.cue):
+        return (
+            Verdict("hypothetical", cue, "stopped", "denied")
+            if assertion.asked
+            else Verdict("stopped", cue)
+        )
     if verdict.cue or definite:
         return verdict
     if assertion.asked:
@@ -83,11 +100,17 @@ def _asserted(verdict: Verdict, assertion: Assertion, drugs: Cue, *, definite: b
 
 def find_change(before: str, after: str, verdict: Verdict) -> str | None:
     """What is being done to a drug: "increase your Lasix", "the Lasix, let's double that"."""
-    for change in {"taking": CHANGES, "starting": CHANGES, "stopped": ("stopped",)}.get(verdict.status, ()):
+    for change in {"taking": CHANGES, "starting": CHANGES, "stopped": ("stopped",)}.get(
+        verdict.status, ()
+    ):
         act = expand("context", change)
-        if pattern("context", "to the drug", rf"(?<!not )(?<!n't )(?<!no )\b{act}", "$").search(before[-60:]):
+        if pattern("context", "to the drug", rf"(?<!not )(?<!n't )(?<!no )\b{act}", "$").search(
+            before[-60:]
+        ):
             return change
-        if pattern("context", "of the drug", "", rf"{act} (?:that|it|this|the dose|up|to)\b").match(after):
+        if pattern("context", "of the drug", "", rf"{act} (?:that|it|this|the dose|up|to)\b").match(
+            after
+        ):
             return change
     return None
 
