@@ -1,7 +1,7 @@
 """Sentences, utterances, replies and assertion: read once, for every capability."""
 
 from talkturn.dialogue.answers import Answer
-from talkturn.dialogue.assertion import Assertion
+from talkturn.dialogue.assertion import CUES, Assertion
 from talkturn.dialogue.exchanges import Exchange
 from talkturn.dialogue.phrases import Match, Phrases
 from talkturn.dialogue.polarity import MAYBE, NO, NOTHING, YES
@@ -10,6 +10,7 @@ from talkturn.dialogue.segments import Place, Segments
 from talkturn.dialogue.words import Words, fold, normalize, stem
 
 __all__ = [
+    "CUES",
     "MAYBE",
     "NO",
     "NOTHING",

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from talkturn.dialogue.exchanges import Exchange
-from talkturn.dialogue.polarity import MAYBE, NO, NOTHING, PATTERNS, YES, YES_NO, read_question
+from talkturn.dialogue.polarity import MAYBE, NO, NOTHING, PATTERNS, TAG, YES, YES_NO, read_question
 from talkturn.dialogue.segments import Place
 from talkturn.dialogue.words import stem
 
@@ -69,7 +69,7 @@ def answer_about(dialogue: "Dialogue", span: range) -> Answer | None:
     utterances = dialogue.utterances
     own = utterances.of_word(span.start)
     exchange = dialogue.exchange_of(own)
-    if not exchange or own not in exchange.questions or exchange.reply is None:
+    if not exchange or own not in exchange.questions or exchange.reply is None or exchange.kind == TAG:
         return None
     general = set(map(stem, _GENERAL.split()))
     stems = _stems(dialogue, span)

@@ -13,6 +13,7 @@ from talkturn.dialogue.phrases import Match, Phrases
 from talkturn.dialogue.segments import Place, Segments
 from talkturn.dialogue.words import CLASSES, Words, read_data
 
+CUES: dict[str, list[str]] = read_data("cues.toml")
 # Words, with punctuation. A list may run on for longer.
 NEGATION_REACH = 12
 # How many words back "she" looks for the relative that it stands for.
@@ -43,7 +44,7 @@ class Assertion(NamedTuple):
 
 @cache
 def _phrases() -> Phrases:
-    return Phrases(read_data("cues.toml"), stems=False)
+    return Phrases(CUES, stems=False)
 
 
 def _last(cues: Iterable[Match], *labels: str) -> Match | None:

@@ -2,11 +2,17 @@
 
 import numpy as np
 
+from talkturn.dialogue.punctuation import Punctuator, bundled_punctuator
 from talkturn.dialogue.segments import Segments, any_in, only_fillers
 from talkturn.dialogue.words import Words
 
 # A sentence is not cut into utterances with fewer words than this.
 SHORTEST_THOUGHT = 4
+LONGEST_SENTENCE = 50
+# Above these, the punctuator's logits cut a sentence, and make a question of it.
+CUT_LOGIT, ASK_LOGIT = -0.5, -0.3
+# What opening as a question adds.
+OPENING_LOGIT = 1.0
 
 
 def _question_openings(words: Words) -> np.ndarray:
@@ -16,6 +22,12 @@ def _question_openings(words: Words) -> np.ndarray:
         | words.are("wh") & words.are("auxiliary", "after_wh", at=1)
         | words.are("request") & words.are("us", at=1)
     )
+
+
+def _imperatives(words: Words) -> np.ndarray:
+    """ "Do your exercises" and "Had it for years" open as questions do."""
+    is_verb = words.equal("do") | words.equal("have") | words.equal("had")
+    return is_verb & ~words.are("personal", "any", at=1)
 
 
 def _first_words(words: Words, firsts: np.ndarray) -> np.ndarray:
@@ -38,24 +50,40 @@ def _before_leads(words: Words, cuts: np.ndarray) -> np.ndarray:
     return start + (words.are("pause")[start] & (start < cuts))
 
 
-def cut_sentences(words: Words, given: np.ndarray | None = None) -> Segments:
+def _run_on(words: Words, starts: np.ndarray) -> np.ndarray:
+    """The words of turns that have no full stop, and of long sentences that have no comma."""
+    sentence = np.cumsum(starts) - 1
+    no_commas = np.bincount(sentence, words.equal(",")) == 0
+    is_long = (np.bincount(sentence) > LONGEST_SENTENCE) & no_commas
+    return (np.bincount(words.turns, words.are("stop")) == 0)[words.turns] | is_long[sentence]
+
+
+def cut_sentences(
+    words: Words, given: np.ndarray | None = None, punctuator: Punctuator | None = None
+) -> Segments:
     """`given` marks the words at which another component has begun a sentence."""
     if not len(words):
         return Segments(words, words.tokens, words.opens_turn)
     attached = words.are("closer") & (words.starts == words.shift(words.ends, -1))
-    after_stop = words.are("stop", at=-1) | words.are("stop", at=-2) & words.shift(attached, -1)
+    stop = words.are("stop") & ~words.are("title", at=-1)
+    after_stop = words.shift(stop, -1) | words.shift(stop, -2) & words.shift(attached, -1)
     starts = after_stop & ~words.are("stop", "pause") & ~attached
-    starts |= after_stop & words.equal("-")
-    unpunctuated = np.bincount(words.turns, words.are("stop"))[words.turns] == 0
-    if unpunctuated.any():
-        opens = _question_openings(words) & words.are("second_person", at=1)
-        opens &= ~words.are("pronoun", "wh", "after_wh", "auxiliary", at=-1)
-        opens |= words.are("joiner", "contrast", at=-1) & words.are("pronoun")
-        starts[_before_leads(words, np.flatnonzero(opens & unpunctuated))] = True
+    starts |= words.opens_turn | after_stop & words.equal("-")
+    run_on = _run_on(words, starts)
+    if run_on.any():
+        opens, asking = (punctuator or bundled_punctuator()).logits(words, run_on).T
+        follows_word = words.shift(np.cumsum(words.is_word), -1) > (
+            np.cumsum(words.is_word) - words.is_word
+        )[words.turn_starts[words.turns]]
+        is_glued = words.starts == words.shift(words.ends, -1)
+        starts |= run_on & words.is_word & follows_word & ~is_glued & (opens > CUT_LOGIT)
     firsts = np.flatnonzero((starts if given is None else given) | words.opens_turn)
     opening = _first_words(words, firsts)
-    asks = any_in(words.are("question_mark"), firsts) | _question_openings(words)[opening]
-    return Segments(words, firsts, asks | words.are("any")[opening])
+    asks = (_question_openings(words) & ~_imperatives(words) | words.are("any"))[opening]
+    if run_on.any():
+        mean = np.add.reduceat(asking, firsts) / np.add.reduceat(words.is_word + 1e-6, firsts)
+        asks = np.where(run_on[firsts], mean + OPENING_LOGIT * asks > ASK_LOGIT, asks)
+    return Segments(words, firsts, asks | any_in(words.are("question_mark"), firsts))
 
 
 def cut_utterances(words: Words, sentences: Segments) -> Segments:
@@ -134,5 +162,10 @@ def cut_clauses(words: Words, sentences: Segments, utterances: Segments) -> Segm
     starts[sentences.firsts] = starts[utterances.firsts] = True
     firsts = np.flatnonzero(starts)
     asks = np.array(sentences.is_question)[_owners(sentences.firsts, len(words))[firsts]]
+    # Advice that ends in ", okay?" is still asserted.
+    tags = words.equal("?") & words.are("assent", at=-1) & words.are("pause", at=-2)
+    tagged = any_in(tags, sentences.firsts)
+    tagged &= ~(_question_openings(words) | words.are("any"))[_first_words(words, sentences.firsts)]
+    asks &= ~tagged[_owners(sentences.firsts, len(words))[firsts]]
     asks &= np.array(utterances.is_question)[_owners(utterances.firsts, len(words))[firsts]]
     return Segments(words, firsts, asks)

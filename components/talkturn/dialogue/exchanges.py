@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import compress, pairwise
 
 from talkturn.dialogue.polarity import (
     MAYBE,
@@ -15,7 +16,10 @@ from talkturn.dialogue.polarity import (
     Question,
     is_plain,
     opening_sign,
-    polarity_of,
+    by_rule,
+    PolarityModel,
+    OPEN,
+    TAG,
     read_question,
     without,
 )
@@ -26,10 +30,15 @@ from talkturn.dialogue.words import MARK, Words
 LAPSE = 30
 # The words of an utterance that are read for its polarity.
 OPENING = 60
+# What a question gains, in shared words, by being one later.
+RECENCY = 1.1
+# A yes after a statement is often a mere back-channel.
+STATEMENT_CONFIDENCE = 0.6
 _HUMS = re.compile(
     r"\b(?:(?P<no>mm (?:- )?mm|n?uh - uh|nuh uh|huh - uh)(?= [,.!]|$)"
     r"|(?:mm|m|um) (?:- )?hmm|uh (?:- )?huh)\b"
 )
+_QUESTION_WORDINGS = "open_question", "closed_question"
 _GESTURES = {"shak": "no ,", "nod": "yes ,", "shrug": "not sure ,"}
 
 
@@ -83,6 +92,8 @@ class Pairing:
         self.exchanges: list[Exchange] = []
         self._open: Exchange | None = None
         self._asker: str | None = None
+        # An exchange and its asker, while "You mean like asthma?" is being answered.
+        self._suspended: tuple[Exchange, str | None] | None = None
         self._repeats = self._presses = False
         self._since = 0
 
@@ -91,23 +102,29 @@ class Pairing:
             self._spoken[index] = spoken(self.words, self.utterances, index)
         return self._spoken[index]
 
-    def run(self) -> list[Exchange]:
+    def run(self, model: PolarityModel) -> list[Exchange]:
+        self.exchanges, self._open, self._suspended = [], None, None
         for turn, speaker in enumerate(self.speakers):
-            if not (said := self.utterances.of_turn(turn)):
-                continue
-            if self._open and (speaker is None or speaker != self._asker):
-                said = self._reply(self._open, said)
-            elif self._open and self._goes_on(self._open, said):
-                continue
-            elif not self._open and self._confirms(said):
-                self._start([said.start - 1], self.speakers[self.utterances.turns[said.start - 1]])
-                said = self._reply(self.exchanges[-1], said)
-            if asked := [index for index in said if self._asks(index)]:
-                self._start(asked, speaker)
-                self._wait(range(asked[-1] + 1, said.stop))
+            if said := self.utterances.of_turn(turn):
+                self._read_turn(said, speaker)
         for exchange in self.exchanges:
-            self._decide(exchange)
+            self._decide(exchange, model)
         return self.exchanges
+
+    def _read_turn(self, said: range, speaker: str | None) -> None:
+        suspended, self._suspended = self._suspended, None
+        if self._open and (speaker is None or speaker != self._asker):
+            said = self._reply(self._open, said)
+        elif self._open and self._goes_on(self._open, said):
+            return
+        elif not self._open and self._confirms(said):
+            self._start([said.start - 1], self.speakers[self.utterances.turns[said.start - 1]])
+            said = self._reply(self.exchanges[-1], said)
+        if asked := [index for index in said if self._asks(index)]:
+            self._start(asked, speaker)
+            self._wait(range(asked[-1] + 1, said.stop))
+        elif suspended and suspended[1] == speaker:
+            self._open, self._asker = suspended
 
     def _asks(self, index: int) -> bool:
         return self.utterances.is_question[index] and not self.utterances.is_filler[index]
@@ -137,12 +154,30 @@ class Pairing:
         if not exchange.answer and all(self._is_repair(index) for index in said):
             self._repeats = True
             return said[:0]
+        if not exchange.answer and self._clarifies(exchange, said):
+            self._suspended = exchange, self._asker
+            return said
         end = next((index for index in said if self._asks_back(exchange, index, said)), said.stop)
-        exchange.answer += range(said.start, end)
+        # "Yes, and is it serious?" both answers and asks, as does a question that was invited.
+        also_answers = end == said.start and not exchange.answer and (
+            opening_sign(self.text(end))[0] or PATTERNS["invites"].search(self._last_question(exchange).text)
+        )
+        exchange.answer += range(said.start, end + bool(also_answers))
         if self._presses:
             exchange.pressed += range(said.start, end)
         self._presses = False
         return range(end, said.stop)
+
+    def _last_question(self, exchange: Exchange) -> Question:
+        last = exchange.questions[-1]
+        return read_question(self.text(last), asks=self.utterances.is_question[last])
+
+    def _clarifies(self, exchange: Exchange, said: range) -> bool:
+        text = without("aside", self.text(said[-1]).replace("like ", "as in ", 1))
+        if len(said) > 2 or not text.endswith("?") or opening_sign(self.text(said.start))[0]:
+            return False
+        is_closed = self._last_question(exchange).kind == YES_NO
+        return "you mean" in text or (is_closed and PATTERNS["clarifies"].match(text) is not None)
 
     def _is_repair(self, index: int) -> bool:
         text = self.text(index)
@@ -155,8 +190,11 @@ class Pairing:
             return False
         if exchange.answer or index != said.start:
             return True
-        text = without("aside", self.text(index))
-        return any(PATTERNS[name].match(text) for name in ("open_question", "closed_question"))
+        sign, rest = opening_sign(self.text(index))
+        if PATTERNS["invites"].search(self._last_question(exchange).text):
+            return not sign
+        is_worded = any(PATTERNS[name].match(without("aside", rest)) for name in _QUESTION_WORDINGS)
+        return is_worded or self._last_question(exchange).kind in (TAG, STATEMENT)
 
     def _goes_on(self, exchange: Exchange, said: range) -> bool:
         """Whether the asker's next turn belongs to the exchange."""
@@ -165,6 +203,8 @@ class Pairing:
             not self.utterances.is_filler[index] or opening_sign(self.text(index))[0]
             for index in exchange.answer
         )
+        if exchange.answer and not answered:
+            answered = self._last_question(exchange).kind == TAG
         if self._repeats:
             exchange.questions += asked or said
             self._repeats = False
@@ -189,31 +229,59 @@ class Pairing:
             return False
         return PATTERNS["presses"].match(text) is not None
 
-    def _decide(self, exchange: Exchange) -> None:
-        exchange.question = exchange.questions[-1]
+    def texts_of(self, exchange: Exchange) -> tuple[Question, str]:
+        """The question, and the opening of the answer from the utterance that decides it."""
         asks = any(self.utterances.is_question[index] for index in exchange.questions)
-        question = read_question(self.text(exchange.question), asks=asks)
-        exchange.kind, exchange.is_negative = question.kind, question.is_negative
+        turn = self.utterances.turns[exchange.reply or 0]
+        said = [index for index in exchange.answer if index >= (exchange.reply or 0)][:3]
+        reply = " ".join(self.text(i) for i in said if self.utterances.turns[i] == turn)
+        return read_question(self.text(exchange.question), asks=asks), reply
+
+    def _decide(self, exchange: Exchange, model: PolarityModel) -> None:
         first = [index for index in exchange.answer if index not in exchange.pressed]
-        if not first:
+        exchange.reply = self._deciding(first) if first else None
+        exchange.question = self._answered(exchange)
+        question, reply = self.texts_of(exchange)
+        exchange.kind, exchange.is_negative = question.kind, question.is_negative
+        if exchange.reply is None or self.words.is_foreign[self.utterances.turns[exchange.reply]]:
             return
-        exchange.reply = self._deciding(first)
-        reply = " ".join(self.text(index) for index in first[first.index(exchange.reply) :][:3])
-        exchange.polarity, exchange.confidence = polarity_of(question, reply)
+        if question.kind == STATEMENT:
+            exchange.polarity, exchange.confidence = by_rule(question, reply), STATEMENT_CONFIDENCE
+        else:
+            exchange.polarity, exchange.confidence = model.predict(question, reply)
         exchange.is_plain = all(is_plain(self.text(i)) for i in first if i >= exchange.reply)
         if question.kind in (YES_NO, STATEMENT):
             self._correct(exchange, question)
 
+    def _answered(self, exchange: Exchange) -> int:
+        """The last question, unless the reply fits an earlier one better."""
+        if len(exchange.questions) == 1 or exchange.reply is None:
+            return exchange.questions[-1]
+        sign = opening_sign(self.text(exchange.reply))[0]
+        said = self._topic(exchange.reply)
+
+        def fit(index: int) -> float:
+            topic, question = self._topic(index), read_question(self.text(index))
+            is_open = question.kind == OPEN
+            score = min(len(topic & said), 2 - is_open) - (not topic and not is_open) - (question.kind == TAG)
+            score -= is_open * (2 if sign in ("no", "insists", "agrees") else sign == "yes")
+            return score + RECENCY * exchange.questions.index(index)
+
+        return max(exchange.questions[-3:], key=fit)
+
+    def _topic(self, index: int) -> set[str]:
+        said = self.utterances.words(index)[:OPENING]
+        return set(compress(self.words.stems[said.start : said.stop], self.words.is_content[said.start : said.stop]))
+
     def _deciding(self, answer: list[int]) -> int:
-        """An "okay" or a "mm-hmm" said while the question was still being put is no answer."""
+        """An "okay" or a "yeah" said while the question was still being put is no answer."""
         speakers, turns = self.speakers, self.utterances.turns
-        for index, following in zip(answer, answer[1:], strict=False):
+        for index, following in pairwise(answer):
             sign, rest = opening_sign(self.text(index))
-            runs_on = (
-                following == index + 1 and speakers[turns[index]] == speakers[turns[following]]
-            )
-            is_overruled = runs_on and sign == "yes" and opening_sign(self.text(following))[0]
-            if rest or (sign and not is_overruled):
+            goes_on = turns[following] == turns[index] + 1
+            goes_on &= speakers[turns[index]] == speakers[turns[following]]
+            is_overruled = goes_on and sign in ("yes", "agrees") and is_plain(self.text(index))
+            if (rest or sign) and not (is_overruled and opening_sign(self.text(following))[0]):
                 return index
         return answer[-1]
 

@@ -68,10 +68,13 @@ class Phrases:
             keys = [hash_string(form(token)) for token in tokens if normalize(token) not in dropped]
             yield [key for at, key in enumerate(keys) if keys[at - 1 : at] != [key]]
 
-    def find(self, words: Words, *, overlapping: bool = False) -> list[Match]:
+    def find(
+        self, words: Words, *, overlapping: bool = False, within: np.ndarray | None = None
+    ) -> list[Match]:
         """Matches in order. Of overlapping ones the first wins, and then the longest.
 
-        A phrase that is listed under several labels matches once for each.
+        A phrase that is listed under several labels matches once for each. `within` marks the words
+        at which a match may start. Turns in another language have no matches.
         """
         if (self.stems, self.skip) not in words.streams:
             words.streams[self.stems, self.skip] = self._stream(words)
@@ -79,6 +82,7 @@ class Phrases:
         kept: list[tuple[int, int, str]] = []
         for start, back, label in sorted(
             (start, -end, self._labels[key]) for key, start, end in self._matcher(stream)
+            if within is None or within[places[start]]
         ):
             if overlapping or not kept or start >= kept[-1][1] or kept[-1][:2] == (start, -back):
                 kept.append((start, -back, label))
@@ -93,6 +97,8 @@ class Phrases:
         """A Doc whose norms are the keys to match, and the word that each token stands for."""
         keys = words.stem_keys if self.stems else words.norm_keys
         dropped = words.is_noise | words.equal("-")
+        if any(words.is_foreign):
+            dropped |= np.array(words.is_foreign)[words.turns]
         if self.skip:
             skipped = np.array([hash_string(word) for word in self.skip], dtype=np.uint64)
             dropped = dropped | np.isin(words.norm_keys, skipped)

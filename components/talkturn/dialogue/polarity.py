@@ -1,18 +1,30 @@
 """Whether a reply says yes, no, maybe or nothing."""
 
+import json
 import re
+from functools import cache, lru_cache
+from math import exp
+from pathlib import Path
 from typing import NamedTuple
+
+from spacy.lang.en.stop_words import STOP_WORDS
 
 from talkturn.dialogue.words import read_data
 
 YES, NO, MAYBE, NOTHING = POLARITIES = ("yes", "no", "maybe", "nothing")
-YES_NO, OPEN, CHOICE, STATEMENT = "yes_no", "open", "choice", "statement"
+# A tag asks only for assent: "I'll order an X-ray, okay?".
+YES_NO, OPEN, CHOICE, STATEMENT, TAG = "yes_no", "open", "choice", "statement", "tag"
+WEIGHTS = Path(__file__).with_name("polarity.json")
+PLAIN_CONFIDENCE, REVERSES = 0.98, 0.75
 
 PATTERNS = {
-    name: re.compile(f"(?:{pattern.strip()})(?![a-z])".replace("\n", ""))
+    name: re.compile(f"(?<![a-z])(?:{pattern.strip()})(?![a-z])".replace("\n", ""))
     for name, pattern in read_data("replies.toml").items()
 }
 _SIGNS = ("unsure", "partly", "no", "agrees", "insists", "yes", "hedge")
+_OPENING = re.compile("|".join(f"(?P<{sign}>{PATTERNS[sign].pattern})" for sign in _SIGNS))
+_ANYWHERE = ("late_no", "late_yes", "unsure", "hedge", "partly", "only", "ended", "normal", "affirms", "suggests")
+_WORD = re.compile("[a-z]+")
 
 
 class Question(NamedTuple):
@@ -30,24 +42,28 @@ def without(name: str, text: str) -> str:
     return text
 
 
+@lru_cache(maxsize=256)
 def read_question(text: str, *, asks: bool = True) -> Question:
     text = without("question_lead", text)
     is_negative = PATTERNS["negative_question"].search(text) is not None
     if not asks:
         return Question(text, STATEMENT, is_negative)
+    if PATTERNS["tag"].search(text):
+        return Question(text, TAG, False)
     closed = [found.start() for found in PATTERNS["closed_question"].finditer(text)]
     opened = [found.start() for found in PATTERNS["open_question"].finditer(text)]
     if opened and opened[-1] >= max(closed, default=0):
         return Question(text, OPEN, False)
-    return Question(text, CHOICE if PATTERNS["choice"].search(text) else YES_NO, is_negative)
+    is_choice = PATTERNS["choice"].search(text) and not PATTERNS["any"].search(text)
+    return Question(text, CHOICE if is_choice else YES_NO, is_negative)
 
 
+@lru_cache(maxsize=256)
 def opening_sign(reply: str) -> tuple[str | None, str]:
     """The kind of answering phrase that opens a reply, and what follows it."""
     while True:
-        for sign in _SIGNS:
-            if found := PATTERNS[sign].match(reply):
-                return sign, reply[found.end() + 1 :]
+        if found := _OPENING.match(reply):
+            return found.lastgroup, reply[found.end() + 1 :]
         if not (found := PATTERNS["aside"].match(reply)):
             return None, reply
         reply = reply[found.end() + 1 :]
@@ -65,19 +81,95 @@ def is_plain(reply: str) -> bool:
     return signs == {"no"} or (bool(signs) and signs <= {"yes", "agrees", "insists"})
 
 
-def polarity_of(question: Question, reply: str) -> tuple[str, float]:
+def by_rule(question: Question, reply: str) -> str:
     """Yes means that the thing asked about is so, also after "No fever?"."""
     sign, rest = opening_sign(reply)
+    second, after = opening_sign(rest)
+    while second == sign and second:
+        second, after = opening_sign(after)
     if sign == "unsure":
-        return MAYBE, 0.9
+        return MAYBE
     if question.kind in (OPEN, CHOICE):
-        return (NO if PATTERNS["none"].match(without("aside", reply)) else NOTHING), 0.9
+        return NO if PATTERNS["none"].match(without("aside", reply)) else NOTHING
     if sign in ("yes", "agrees"):
-        return (NO if question.is_negative or opening_sign(rest)[0] == "no" else YES), 0.9
-    if sign == "no" and opening_sign(rest)[0] in ("insists", "partly"):
-        return YES, 0.9
+        agrees_with_no = question.is_negative and second not in ("insists", "partly")
+        return NO if agrees_with_no or second == "no" else YES
+    if sign == "no":
+        return YES if second in ("insists", "partly") else NO
     if sign:
-        return {"no": NO, "hedge": MAYBE}.get(sign, YES), 0.9
+        return MAYBE if sign == "hedge" and second != "yes" else YES
+    if question.kind == TAG:
+        return YES if PATTERNS["assents"].search(reply[:40]) else NOTHING
+    if PATTERNS["invites"].search(question.text) and "?" in rest:
+        return YES
     if not rest:
-        return NOTHING, 0.9
-    return (NO if PATTERNS["denies"].search(rest[:40]) else YES), 0.6
+        return NOTHING
+    clause = _first_clause(rest)
+    # "Any pain?" "Everything is fine."
+    is_well = PATTERNS["any"].search(question.text) and PATTERNS["all_well"].search(clause)
+    return NO if is_well or PATTERNS["denies"].search(clause) else YES
+
+
+def _first_clause(text: str) -> str:
+    found = PATTERNS["clause_end"].search(text, 12)
+    return text[: found.start() if found else 80]
+
+
+def features(question: Question, reply: str) -> list[str]:
+    """The rule's verdict, and what may overturn it."""
+    sign, rest = opening_sign(reply)
+    rest = without("aside", rest)
+    said, asked = _WORD.findall(rest)[:12] or ["-"], _WORD.findall(question.text) or ["-"]
+    frame = question.kind + "-not" * question.is_negative
+    opening = f"{sign or 'words'} {question.kind == CHOICE}"
+    clause = _first_clause(rest)
+    denies = PATTERNS["denies"].search(clause) is not None
+    topic = {word[:5] for word in asked if len(word) > 3 and word not in STOP_WORDS}
+    echoes = any(word[:5] in topic for word in _WORD.findall(clause))
+    rule = by_rule(question, reply)
+    return [
+        f"rule {rule}",
+        f"rule {rule} {frame}",
+        f"rule {rule} {opening}",
+        f"{frame} {sign} then {opening_sign(rest)[0]}",
+        f"{opening} denies {denies} echoes {echoes}",
+        f"{opening} length {min(len(said), 9) // 3}",
+        f"{opening} asks {rest.endswith('?')}",
+        f"{opening} opens {said[0]}",
+        f"{opening} opens {' '.join(said[:2])} .",
+        f"{opening} closes {reply.rstrip(' .,!').rpartition(' ')[2]}",
+        f"{bool(sign)} question {asked[0]}",
+        f"{bool(sign)} question {' '.join(asked[:2])} .",
+        f"{bool(sign)} or {'or' in asked} any {bool(PATTERNS['any'].search(question.text))} {asked[0] in ('is', 'was')}",
+        f"{rule} {bool(sign)} well {bool(PATTERNS['normal'].search(question.text))} {bool(PATTERNS['normal'].search(clause))}",
+        *(f"{opening} says {word}" for word in dict.fromkeys(said) if word in STOP_WORDS),
+        *(f"{opening} has {name}" for name in _ANYWHERE if PATTERNS[name].search(rest[:120])),
+    ]
+
+
+class PolarityModel(NamedTuple):
+    """A logistic regression, with a weight for each feature and polarity."""
+
+    weights: dict[str, list[float]]
+
+    def save(self, path: Path) -> None:
+        lines = (f"{json.dumps(name)}: {row}" for name, row in self.weights.items())
+        path.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+
+    def predict(self, question: Question, reply: str) -> tuple[str, float]:
+        """The polarity and its probability. What is beyond doubt is left to the rule."""
+        if is_plain(reply) or question.kind in (OPEN, TAG) or opening_sign(reply) == (None, ""):
+            return by_rule(question, reply), PLAIN_CONFIDENCE
+        rows = filter(None, map(self.weights.get, features(question, reply)))
+        scores = [exp(sum(column)) for column in zip([0.0] * len(POLARITIES), *rows, strict=True)]
+        probs = {name: score / sum(scores) for name, score in zip(POLARITIES, scores, strict=True)}
+        best, ruled = max(POLARITIES, key=probs.__getitem__), by_rule(question, reply)
+        # Turning a no into a yes, or the reverse, is the worst error.
+        if {best, ruled} == {YES, NO} and probs[best] < REVERSES:
+            best = ruled
+        return best, round(probs[best], 3)
+
+
+@cache
+def bundled_polarity() -> PolarityModel:
+    return PolarityModel(json.loads(WEIGHTS.read_text(encoding="utf-8")))

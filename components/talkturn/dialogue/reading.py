@@ -12,6 +12,7 @@ from talkturn.dialogue.assertion import Assertion, Assertions
 from talkturn.dialogue.cutting import cut_clauses, cut_sentences, cut_utterances
 from talkturn.dialogue.exchanges import Exchange, Pairing
 from talkturn.dialogue.phrases import english
+from talkturn.dialogue.polarity import PolarityModel, Question, bundled_polarity
 from talkturn.dialogue.segments import Segments
 from talkturn.dialogue.words import Words
 from talkturn.transcript import Conversation, Turn, ensure_turns, get_column, make_doc
@@ -46,7 +47,13 @@ class Dialogue:
 
     @cached_property
     def exchanges(self) -> list[Exchange]:
-        return self._pairing.run()
+        return self.pair(bundled_polarity())
+
+    def pair(self, model: PolarityModel) -> list[Exchange]:
+        return self._pairing.run(model)
+
+    def texts_of(self, exchange: Exchange) -> tuple[Question, str]:
+        return self._pairing.texts_of(exchange)
 
     @cached_property
     def _exchange_by_utterance(self) -> dict[int, Exchange]:

@@ -107,6 +107,8 @@ class Words:
     def __init__(self, doc: Doc) -> None:
         table = doc.to_array([LOWER, IS_SPACE, IDX, LENGTH]).reshape(-1, 4)
         self.texts: list[str] = get_column(doc, "text")
+        # For each turn, whether a reader found it to be in another language.
+        self.is_foreign = [english is False for english in get_column(doc, "english")]
         places = table[:, 2:].astype(np.int64)
         offsets = np.array([*get_column(doc, "offset"), 0])
         lengths = np.array([*map(len, self.texts), 0])

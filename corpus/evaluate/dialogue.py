@@ -1,0 +1,108 @@
+"""Scores the dialogue layer on one corpus, with models that were trained without that corpus.
+
+python -m corpus.evaluate.dialogue ASSETS [--hold-out primock57]
+"""
+
+import argparse
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+
+from corpus.prepare import punctuation, replies
+from talkturn.dialogue import Dialogue, Exchange, read_turns
+from talkturn.dialogue.cutting import cut_sentences
+from talkturn.dialogue.polarity import NOTHING, PolarityModel
+from talkturn.dialogue.punctuation import Punctuator
+from talkturn.threads import one_blas_thread
+from talkturn.transcript import Conversation
+
+
+def strip(text: str) -> str:
+    """Lower case, with a space for each mark, so that every word stays where it was."""
+    return re.sub(r"[.,?!;:…\"]|(?<!\w)-|-(?!\w)", " ", text.lower())
+
+
+def f1(counts: Counter[tuple[bool, bool]]) -> float:
+    hits = 2 * counts[True, True]
+    return round(hits / max(hits + counts[True, False] + counts[False, True], 1), 3)
+
+
+def score_punctuation(talks: Iterable[Conversation], punctuator: Punctuator) -> dict[str, float]:
+    inner: Counter[tuple[bool, bool]] = Counter()
+    turn_ends: Counter[tuple[bool, bool]] = Counter()
+    questions: Counter[tuple[bool, bool]] = Counter()
+    for talk in filter(punctuation.is_punctuated, talks):
+        written = read_turns((turn.speaker, turn.text) for turn in talk.turns)
+        words = read_turns((turn.speaker, strip(turn.text)) for turn in talk.turns).words
+        found = cut_sentences(words, punctuator=punctuator)
+        # Both readings are compared at the words that they share.
+        places = [(each.turns << 20 | each.starts) for each in (written.words, words)]
+        spoken = places[0][written.words.is_word]
+        _, ours, theirs = np.intersect1d(places[1], spoken, return_indices=True)
+        opens, asks = punctuation.targets(written)[theirs].T
+        is_first = np.diff(words.turns[ours], prepend=-1) != 0
+        cut = np.isin(ours, found.firsts)
+        inner.update(zip(opens[~is_first].tolist(), cut[~is_first].tolist(), strict=True))
+        turn_ends[True, True] += int(is_first.sum())
+        # A sentence is judged at its middle word.
+        middles = (np.flatnonzero(opens) + np.append(np.flatnonzero(opens)[1:], len(opens))) // 2
+        asked = [found.is_question[found.of_word(word)] for word in ours[middles].tolist()]
+        questions.update(zip(asks[middles].tolist(), asked, strict=True))
+    return {
+        "sentence ends: F1": f1(inner + turn_ends),
+        "sentence ends inside turns: F1": f1(inner),
+        "questions: F1": f1(questions),
+    }
+
+
+def link(dialogue: Dialogue, label: replies.Label) -> tuple[Exchange | None, str]:
+    """The exchange that a labelled reply was put in, and what it was taken to say."""
+    exchange = replies.exchange_of(dialogue, label)
+    if not exchange or exchange.reply is None:
+        return exchange, NOTHING
+    is_seen = dialogue.utterances.turns[exchange.corrected or exchange.reply] <= label["reply"][-1]
+    return exchange, exchange.polarity if is_seen else NOTHING
+
+
+def score_replies(
+    labelled: Iterable[tuple[Dialogue, list[replies.Label]]], model: PolarityModel
+) -> dict[str, float]:
+    """A reply that says nothing and is linked to no question is left out of the links."""
+    scores: dict[str, list[bool]] = {}
+    for dialogue, labels in labelled:
+        dialogue.exchanges = dialogue.pair(model)
+        for label in labels:
+            if not label["questions"]:
+                continue
+            exchange, polarity = link(dialogue, label)
+            found = {"polarity": polarity == label["polarity"]}
+            if label["polarity"] in ("yes", "no"):
+                found["yes or no reversed"] = {polarity, label["polarity"]} == {"yes", "no"}
+            if exchange or label["polarity"] != NOTHING:
+                found["right question"] = replies.is_right_question(dialogue, exchange, label)
+                if label["candidates"] > 1:
+                    found["right question, of several"] = found["right question"]
+            for name, value in found.items():
+                scores.setdefault(name, []).append(value)
+    means = {name: round(float(np.mean(values)), 3) for name, values in scores.items()}
+    return {"replies": len(scores["polarity"]), **means}
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("assets", type=Path)
+    parser.add_argument("--hold-out", choices=punctuation.CORPORA, default="primock57")
+    options = parser.parse_args()
+    held_out = [record.conversation for record in punctuation.CORPORA[options.hold_out](options.assets)]
+    with one_blas_thread():
+        others = punctuation.conversations(options.assets, options.hold_out)
+        results = score_punctuation(held_out, punctuation.train(list(others)))
+    read = replies.labelled(options.assets)
+    if options.hold_out in read:
+        test = read.pop(options.hold_out)
+        results |= score_replies(test, replies.train(pair for each in read.values() for pair in each))
+    print(json.dumps(results, indent=1))
