@@ -39,6 +39,8 @@ _HUMS = re.compile(
     r"|(?:mm|m|um) (?:- )?hmm|uh (?:- )?huh)\b"
 )
 _QUESTION_WORDINGS = "open_question", "closed_question"
+_HESITATION = re.compile(r"\b(?:um|uh|erm?) (?:, )*")
+_STUTTER = re.compile(r"\b(?!no |yes )([a-z]+(?: [a-z]+)?) (?:, )*(?=\1\b)")
 _GESTURES = {"shak": "no ,", "nod": "yes ,", "shrug": "not sure ,"}
 
 
@@ -79,8 +81,8 @@ def spoken(words: Words, utterances: Segments, index: int) -> str:
         said = signs + said if is_gesture and not opening_sign(" ".join(said))[0] else said
     text = " ".join(said)
     if "mm" in text or "uh" in text:
-        return _HUMS.sub(lambda hum: "no" if hum["no"] else "mhm", text)
-    return text
+        text = _HUMS.sub(lambda hum: "no" if hum["no"] else "mhm", text)
+    return _STUTTER.sub("", _HESITATION.sub("", text))
 
 
 class Pairing:
@@ -127,7 +129,8 @@ class Pairing:
             self._open, self._asker = suspended
 
     def _asks(self, index: int) -> bool:
-        return self.utterances.is_question[index] and not self.utterances.is_filler[index]
+        asks = self.utterances.is_question[index] and not self.utterances.is_filler[index]
+        return asks and not PATTERNS["greeting"].match(self.text(index))
 
     def _start(self, questions: list[int], asker: str | None) -> None:
         self._open, self._asker = Exchange(questions), asker
@@ -160,7 +163,7 @@ class Pairing:
         end = next((index for index in said if self._asks_back(exchange, index, said)), said.stop)
         # "Yes, and is it serious?" both answers and asks, as does a question that was invited.
         also_answers = end == said.start and not exchange.answer and (
-            opening_sign(self.text(end))[0] or PATTERNS["invites"].search(self._last_question(exchange).text)
+            opening_sign(self.text(end))[0] or self._last_question(exchange).kind == TAG or PATTERNS["invites"].search(self._last_question(exchange).text)
         )
         exchange.answer += range(said.start, end + bool(also_answers))
         if self._presses:
@@ -204,7 +207,7 @@ class Pairing:
             for index in exchange.answer
         )
         if exchange.answer and not answered:
-            answered = self._last_question(exchange).kind == TAG
+            answered = self._last_question(exchange).takes_assent
         if self._repeats:
             exchange.questions += asked or said
             self._repeats = False
@@ -234,7 +237,9 @@ class Pairing:
         asks = any(self.utterances.is_question[index] for index in exchange.questions)
         turn = self.utterances.turns[exchange.reply or 0]
         said = [index for index in exchange.answer if index >= (exchange.reply or 0)][:3]
-        reply = " ".join(self.text(i) for i in said if self.utterances.turns[i] == turn)
+        reply = " ".join(self.text(i) for i in said if self.utterances.turns[i] <= turn + 1)
+        if (echo := PATTERNS["echo"].match(reply)) and not opening_sign(reply)[0]:
+            reply = reply[echo.end() + 1 :] or reply
         return read_question(self.text(exchange.question), asks=asks), reply
 
     def _decide(self, exchange: Exchange, model: PolarityModel) -> None:
@@ -280,7 +285,7 @@ class Pairing:
             sign, rest = opening_sign(self.text(index))
             goes_on = turns[following] == turns[index] + 1
             goes_on &= speakers[turns[index]] == speakers[turns[following]]
-            is_overruled = goes_on and sign in ("yes", "agrees") and is_plain(self.text(index))
+            is_overruled = goes_on and (is_plain(self.text(index)) or (not sign and rest.count(" ") < 4))
             if (rest or sign) and not (is_overruled and opening_sign(self.text(following))[0]):
                 return index
         return answer[-1]

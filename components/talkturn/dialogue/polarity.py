@@ -34,6 +34,11 @@ class Question(NamedTuple):
     kind: str
     is_negative: bool
 
+    @property
+    def takes_assent(self) -> bool:
+        """Whether "Okay" or "Fine" is a yes to it."""
+        return self.kind == TAG or PATTERNS["proposes"].search(self.text) is not None
+
 
 def without(name: str, text: str) -> str:
     """The text without its opening run of a pattern."""
@@ -52,7 +57,7 @@ def read_question(text: str, *, asks: bool = True) -> Question:
         return Question(text, TAG, False)
     closed = [found.start() for found in PATTERNS["closed_question"].finditer(text)]
     opened = [found.start() for found in PATTERNS["open_question"].finditer(text)]
-    if opened and opened[-1] >= max(closed, default=0):
+    if PATTERNS["repair"].match(text) or (opened and opened[-1] >= max(closed, default=0)):
         return Question(text, OPEN, False)
     is_choice = PATTERNS["choice"].search(text) and not PATTERNS["any"].search(text)
     return Question(text, CHOICE if is_choice else YES_NO, is_negative)
@@ -87,7 +92,7 @@ def by_rule(question: Question, reply: str) -> str:
     second, after = opening_sign(rest)
     while second == sign and second:
         second, after = opening_sign(after)
-    if sign == "unsure":
+    if sign == "unsure" or (second == "unsure" and sign != "no"):
         return MAYBE
     if question.kind in (OPEN, CHOICE):
         return NO if PATTERNS["none"].match(without("aside", reply)) else NOTHING
@@ -95,11 +100,13 @@ def by_rule(question: Question, reply: str) -> str:
         agrees_with_no = question.is_negative and second not in ("insists", "partly")
         return NO if agrees_with_no or second == "no" else YES
     if sign == "no":
-        return YES if second in ("insists", "partly") else NO
+        return YES if second == "partly" or (second == "insists" and after[:1] in ".!") else NO
     if sign:
         return MAYBE if sign == "hedge" and second != "yes" else YES
+    if question.takes_assent and PATTERNS["assents"].search(reply[:20]) and "not" not in rest[:30]:
+        return YES
     if question.kind == TAG:
-        return YES if PATTERNS["assents"].search(reply[:40]) else NOTHING
+        return NOTHING
     if PATTERNS["invites"].search(question.text) and "?" in rest:
         return YES
     if not rest:
@@ -133,6 +140,7 @@ def features(question: Question, reply: str) -> list[str]:
         f"rule {rule} {opening}",
         f"{frame} {sign} then {opening_sign(rest)[0]}",
         f"{opening} denies {denies} echoes {echoes}",
+        f"{opening} alternative {bool(PATTERNS['alternative'].search(question.text))}",
         f"{opening} length {min(len(said), 9) // 3}",
         f"{opening} asks {rest.endswith('?')}",
         f"{opening} opens {said[0]}",
