@@ -80,8 +80,14 @@ def _join(segments: list[Turn]) -> list[Turn]:
 
 def _has_spoken_preamble(text: str) -> bool:
     blocks = [block for block in re.split(r"\n[ \t]*\n", text) if not NOT_CUE.match(block.lstrip())]
-    lines = [line for block in blocks for line in block.splitlines() if " " in line.strip()]
-    return any(is_speech(line) for line in lines if not line.startswith("WEBVTT"))
+    lines = (line for block in blocks for line in block.splitlines())
+    return any(_is_said(line) for line in lines if not line.startswith("WEBVTT"))
+
+
+def _is_said(line: str) -> bool:
+    """For a line where a header or a cue's identifier belongs."""
+    line = line.strip()
+    return (" " in line or line.endswith(SENTENCE_ENDS)) and is_speech(line)
 
 
 def _timings(text: str, path: Path) -> list[re.Match[str]]:
@@ -115,8 +121,7 @@ def _without_identifier(body: str, number: str | None) -> str:
     """The next cue's identifier stands just above its times, after a blank line as a rule."""
     rest, _, line = body.removesuffix("\n").rpartition("\n")
     after_gap = "\n" in rest and not rest.rpartition("\n")[2].strip()
-    is_said = line.rstrip().endswith(SENTENCE_ENDS) and not line[:1].isdigit()
-    if (after_gap and not is_said) or line.strip() == number:
+    if (after_gap and not _is_said(line)) or line.strip() == number:
         return rest
     rest, _, line = body.rstrip().rpartition("\n")  # A file with every line end doubled.
     return rest if line.strip() == number and rest.endswith("\n") else body

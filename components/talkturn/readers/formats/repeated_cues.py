@@ -37,7 +37,8 @@ def drop_repeats(cues: list[Cue]) -> None:
     rolled = [
         n for n, sure, same in zip(shared, is_sure, is_same, strict=True) if sure and not same
     ]
-    is_rolling = sum(rolled) >= SURE_WORDS and 3 * len(rolled) >= is_same.count(False)
+    changes = is_same.count(False)
+    is_rolling = sum(rolled) >= SURE_WORDS and len(rolled) >= max(changes / 3, min(changes, 2))
     for number, (before, cue) in enumerate(pairwise(cues)):
         is_marked = _HIGHLIGHT.search(before.marked_up + cue.marked_up)
         is_highlight = is_same[number] and is_marked and before.marked_up != cue.marked_up

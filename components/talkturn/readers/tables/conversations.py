@@ -15,6 +15,7 @@ from talkturn.readers.tables.sheets import choose_sheets
 from talkturn.transcript import Conversation, Turn, role_of
 from talkturn.transcript.names import likeness
 from talkturn.transcript.notices import gather_notices
+from talkturn.transcript.turns import SENTENCE_ENDS
 from talkturn.transcript.typed import read_turns
 from talkturn.transcript.typed.prefixes import find_prefixes
 
@@ -104,6 +105,8 @@ def _take_typed_speakers(turns: list[Turn]) -> None:
 
 def _turn(cells: dict[str, str], layout: Layout) -> Turn:
     text, speaker = (cells[column] if column else "" for column in (layout.text, layout.speaker))
+    if layout.text and not text and _is_misplaced(speaker):
+        text, speaker = speaker, ""
     role = role_of(cells[layout.role]) if layout.role else None
     used = {layout.text, layout.speaker, *layout.keys[-1:], *layout.required.values()}
     if layout.role and (role or not cells[layout.role]):
@@ -114,6 +117,11 @@ def _turn(cells: dict[str, str], layout: Layout) -> Turn:
     speaker = " ".join(speaker.removesuffix(":").split()) or (cells[layout.role] if role else "")
     guesses = (SHIFTED,) if is_shifted else ()
     return Turn(speaker or None, text, role=role, columns=others, guesses=guesses)
+
+
+def _is_misplaced(speaker: str) -> bool:
+    """A row that lacks its first cell has its speech under the speakers."""
+    return reads_as_sentence(speaker) or (speaker.endswith(SENTENCE_ENDS) and not role_of(speaker))
 
 
 def _holds_dialogues(table: Table, layout: Layout) -> bool:

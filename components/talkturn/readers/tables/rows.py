@@ -15,7 +15,6 @@ from unicodedata import normalize
 from talkturn.errors import InputError
 from talkturn.readers import limits
 from talkturn.readers.tables import column_names
-from talkturn.transcript import role_of
 from talkturn.transcript.turns import SENTENCE_ENDS
 from talkturn.transcript.typed.margins import is_speech
 
@@ -173,6 +172,6 @@ def table_from_grid(
         ABOVE_HEADER.format(line)
         for line, cells in above
         if any(cell.endswith(SENTENCE_ENDS) and is_speech(cell) for cell in cells)
-        or (any(map(role_of, cells)) and any(map(reads_as_sentence, cells)))
+        or any(map(reads_as_sentence, cells))
     )
     return Table(source, distinct_names(header), header_line, body, sheet, notices=notices)
