@@ -10,7 +10,8 @@ from typing import Any
 from talkturn.readers import read, read_table
 from talkturn.transcript import Conversation, Turn
 from talkturn.transcript.typed import find_turns
-from talkturn.transcript.typed.slips import NO_BREAK, NO_COLON
+from talkturn.transcript.typed.colonless_labels import NO_COLON
+from talkturn.transcript.typed.inline_labels import NO_BREAK
 
 ACI_BENCH_SPLITS = {
     "train.csv": "train",

@@ -87,6 +87,7 @@ def table(column, values, order=(0, 1, 2)):
         ("timestamp", ["31.03.2024 23:59", "01.04.2024 00:00", "01.04.2024 00:01"]),
         ("timestamp", ["1709287200000", "1709287260000", "1709287320000"]),
         ("date,time", ["2024-03-01,23:59:00", "2024-03-02,00:00:00", "2024-03-02,00:01:00"]),
+        ("timestamp", ["45352.4166666667", "45352.4173611111", "45352.4180555556"]),
         ("time", ["11:59 AM", "12:00 PM", "12:01 PM"]),
     ],
 )
@@ -131,6 +132,7 @@ def test_an_empty_column_gives_way(text, write, said):
 @pytest.mark.parametrize(
     ("text", "notice"),
     [
+        ("speaker,text\nD,\nP,", "is empty"),
         ("speaker,text,text\nD,a,b", "Two columns"),
         ("speaker,text,notes\nD,a,\nP,,I want to die.", "another of its cells"),
         ("speaker,text,notes\nD,a,\n,,I want to die.", "Line 3"),
@@ -208,3 +210,8 @@ def test_garbled_text_is_refused_with_its_line(words, name, write, refusal):
 def test_accents_are_not_garbled(encoding, write, said):
     words = "I’m with José, Zoë, Óscar, Ângela and JOÃO GUIMARÃES – it’s 38°, “½ a £5 pill”…"
     assert said(write("a.txt", f"P: {words}", encoding)) == [("P", words)]
+
+
+def test_a_letter_has_one_spelling(write, said):
+    path = write("a.txt", "Ann: Well?\nJose\u0301: A cafe\u0301. No sui\xadcide.")
+    assert said(path)[1] == ("Jos\xe9", "A caf\xe9. No suicide.")

@@ -106,6 +106,22 @@ def test_speech_that_opens_with_a_role_stays_speech(line):
     assert notices(text) == []
 
 
+@pytest.mark.parametrize("end", ["", "\nDoctor: I see."])
+@pytest.mark.parametrize(
+    "label",
+    ["Patient,", "Patient-", "Patient\n", "(Patient)", "**Patient**", "[00:04] Patient;", "Pt;"],
+)
+def test_other_slips(label, end):
+    text = f"Doctor: Any pain?\nPatient: No.\nDoctor: Dying?\n{label} Sometimes.{end}"
+    speaker, words = said(text.replace("\n ", "\n"))[3]
+    assert (speaker in label, words) == (True, "Sometimes.")
+
+
+def test_a_line_with_no_label_between_one_speakers_turns_has_a_notice():
+    [(turn, message)] = notices("Doctor: Pain?\nPatient: No.\nDoctor: Why?\nWork.\nDoctor: Oh.")
+    assert (turn, "someone else" in message) == (2, True)
+
+
 def test_a_label_that_was_read_as_speech_has_a_notice():
     [(turn, message)] = notices("Doctor: How many?\nPatient: Ten.\nAnn: 40.\nDoctor: I see.")
     assert (turn, "may be a speaker" in message) == (1, True)

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from unicodedata import normalize
 
 from talkturn.errors import InputError
 from talkturn.readers import limits
 from talkturn.readers.files import check_decoded
 from talkturn.transcript import Turn
 
+_UNSEEN = re.compile("[\xad\u2060\ufeff]")
 _LONG_WORD = re.compile(rf"(?<!\S)\S{{{limits.WORD_CHARACTERS + 1}}}")
 
 
@@ -44,5 +46,9 @@ def collect_turns(turns: Iterable[Turn], source: str, *, advice: str = "") -> li
 
 
 def _plain(text: str) -> str:
-    """JSON can hold half of a character, which spaCy refuses."""
-    return text if text.isascii() else text.encode(errors="replace").decode().replace("\xa0", " ")
+    """One spelling for each letter. JSON can hold half of a character, which spaCy refuses."""
+    if text.isascii():
+        return text
+    return normalize("NFC", _UNSEEN.sub("", text.encode(errors="replace").decode())).replace(
+        "\xa0", " "
+    )

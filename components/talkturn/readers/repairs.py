@@ -43,12 +43,14 @@ def carry_speakers(turns: Sequence[Turn], *, between_own_turns: bool) -> None:
                 turn.guesses += (CARRIED,)
 
 
-def finish_sentences(segments: Sequence[Turn]) -> None:
+def finish_sentences(segments: Sequence[Turn], *, is_guess: bool) -> None:
     """A cue or segment with no speaker has that of the sentence that it goes on with."""
     if any(segment.text.endswith(SENTENCE_ENDS) for segment in segments):
         for earlier, later in pairwise(segments):
-            if not later.speaker and not earlier.text.endswith((*SENTENCE_ENDS, "]")):
+            is_open = earlier.speaker and not earlier.text.endswith((*SENTENCE_ENDS, "]"))
+            if is_open and not later.speaker:
                 later.speaker = earlier.speaker
+                later.guesses += (CARRIED,) * is_guess
 
 
 def from_milliseconds(turns: Sequence[Turn]) -> bool:

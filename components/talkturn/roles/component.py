@@ -26,6 +26,7 @@ class RoleInferrer(ConversationPipe):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.model: LinearModel | None = None
+        self.fingerprint: dict[str, str] = {}
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
@@ -34,17 +35,18 @@ class RoleInferrer(ConversationPipe):
         from sklearn.linear_model import LogisticRegression
 
         featurizer = find_featurizer(nlp)
-        bags, roles = [], []
+        self.fingerprint = featurizer.fingerprint()
+        rows, roles = [], []
         for example in get_examples():
             features = featurizer.featurize(example.predicted)
             is_punctuation = example.predicted.to_array("IS_PUNCT").astype(bool)
             words = features.tokens.where(~is_punctuation[features.tokens.keys])
-            bags += [features.ngrams, hash_ngrams(features.words_of(words))]
+            rows += [features.ngrams, hash_ngrams(features.words.words_of(words))]
             roles += get_column(example.predicted, "role") * 2
         if not set(roles) >= set(ROLES):
             raise TalkturnError(f"'{self.name}' needs turns of each role: {', '.join(ROLES)}.")
         targets = np.array([ROLES.index(role) if role else -1 for role in roles])
-        known, ngrams = targets >= 0, KeyRows.stack(bags)
+        known, ngrams = targets >= 0, KeyRows.stack(rows)
         ngrams = ngrams.where(known[ngrams.rows])
         ngrams = KeyRows(ngrams.keys, (known.cumsum() - 1)[ngrams.rows], int(known.sum()))
         estimator = LogisticRegression(C=0.5, class_weight="balanced", max_iter=300)
@@ -73,7 +75,9 @@ class RoleInferrer(ConversationPipe):
         """A speaker who says nothing gets no role."""
         if self.model is None:
             raise self.unfitted()
-        ngrams = turn_features(doc).ngrams
+        features = turn_features(doc)
+        features.check(self.fingerprint, self.name)
+        ngrams = features.ngrams
         spoken = np.flatnonzero(ngrams.lengths).tolist()
         turns = [turn for turn in spoken if speakers[turn] and speakers[turn] not in known]
         if not turns:
@@ -85,12 +89,16 @@ class RoleInferrer(ConversationPipe):
         return dict(zip(numbers, roles, strict=True))
 
     def get_state(self) -> dict[str, Any]:
-        return self.model.get_state() if self.model else {}
+        return {**self.model.get_state(), "fingerprint": self.fingerprint} if self.model else {}
 
     def set_state(self, state: dict[str, Any]) -> None:
-        self.model = LinearModel.from_state(state)
+        weights = dict(state)
+        self.fingerprint = weights.pop("fingerprint", {})
+        self.model = LinearModel.from_state(weights)
 
 
-@Language.factory("talkturn_roles", assigns=["span._.role", "span._.role_inferred"])
+@Language.factory(
+    "talkturn_roles", requires=["span._.speaker"], assigns=["span._.role", "span._.role_inferred"]
+)
 def make_roles(nlp: Language, name: str) -> RoleInferrer:
     return RoleInferrer(name)

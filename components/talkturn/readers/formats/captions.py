@@ -40,17 +40,18 @@ def read_cues(text: str, path: Path) -> list[Turn]:
     text = plain_spaces(text)
     timings = _timings(text, path)
     timed = _cues(text, timings)
-    parts = [_voices(cue) for cue in timed]
-    has_voices = any(segment.speaker for part in parts for segment in part)
-    if not has_voices:
+    if has_voices := any(name.strip() for name in VOICE.findall(text)):
+        parts = [_voices(cue) for cue in timed]
+    else:
         plain = [replace(cue, text=_plain(cue.text)) for cue in timed]
         parts = _headed_speakers(plain) or _typed_speakers(plain)
     drop_repeats([Cue(cue.text, part) for cue, part in zip(timed, parts, strict=True)])
     segments = _spoken([segment for part in parts for segment in part])
     names = [segment.speaker for segment in segments]
-    finish_sentences(segments)
     # Some files name a speaker only where it changes. A voice tag ends with its cue.
-    if not has_voices and not any(a and a == b for a, b in pairwise(names)):
+    names_changes = not has_voices and not any(a and a == b for a, b in pairwise(names))
+    finish_sentences(segments, is_guess=not names_changes)
+    if names_changes:
         carry_speakers(segments, between_own_turns=False)
     turns = _join(segments)
     if turns and _has_spoken_preamble(text[: timings[0].start()]):
@@ -129,6 +130,9 @@ def _without_identifier(body: str, number: str | None) -> str:
 
 def _voices(cue: Turn) -> list[Turn]:
     parts = [None, *VOICE.split(cue.text)]
+    label = ANY_LABEL.match(cue.text) if len(parts) == 2 else None
+    if label and likeness(label[1]) == Likeness.SURE:
+        parts = [label[1], cue.text[label.end() :]]
     return [
         Turn(html.unescape(name or "").strip() or None, _plain(said), cue.start, cue.end)
         for name, said in zip(parts[::2], parts[1::2], strict=True)

@@ -27,6 +27,7 @@ SEVERAL_DAYS = (
     "The column '{}' has several dates, but the rows were read as one conversation. "
     "If they are several, name it with --conversation-column."
 )
+NO_TEXT = "The column '{}' is empty. Name the column of speech with --text-column."
 LISTED_ROWS = 5
 
 
@@ -81,6 +82,8 @@ def _conversations(
         for turn in turns:
             turn.speaker = None if turn.speaker == UNKNOWN_SPEAKER else turn.speaker
         own = set_times(turns, layout)
+        if layout.text and not any(turn.text for turn in turns):
+            own.append(NO_TEXT.format(layout.text))
         days = {turn.columns.get(layout.date or "") for turn in turns} - {None, ""}
         if len(days) > 1 and not layout.keys:
             own.append(SEVERAL_DAYS.format(layout.date))

@@ -12,6 +12,8 @@ from talkturn.transcript.times import parse_time
 _DATES = ("%m/%d/%Y", "%d/%m/%Y", "%m/%d/%y", "%d/%m/%y", "%Y/%m/%d", "%b %d %Y", "%d %b %Y", "")
 _CLOCKS = ("%H:%M:%S", "%H:%M", "%I:%M:%S %p", "%I:%M %p")
 _IN_MILLISECONDS = re.compile(r"(?i)(ms|msecs?|millis|milliseconds?)[)\]]?$")
+# Days since 1900, from 2009 on. Seconds do not have so many decimals.
+_EXCEL_DATE = re.compile(r"[45]\d{4}(\.\d+)?")
 EITHER_ORDER = "The dates may have the day or the month first, so the turns have no times."
 
 
@@ -76,6 +78,8 @@ def _set_moments(
 def _read_moments(cells: list[str]) -> list[list[float | None]]:
     """Each way to read the cells as dates, in seconds since 1970. There is none for plain times."""
     first = next(filter(None, cells), "")
+    if all(map(_EXCEL_DATE.fullmatch, cells)) and any(len(cell) > 12 for cell in cells):
+        return [[round(float(cell) * 86400, 2) for cell in cells]]
     if not first or parse_time(first) is not None:
         return []
     if _moment(first, None) is not None:

@@ -4,12 +4,15 @@ import re
 from bisect import bisect
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from talkturn.transcript.names import Likeness, likeness
 from talkturn.transcript.notices import Notice, gather_notices
 from talkturn.transcript.roles import WORDS
 from talkturn.transcript.turns import Turn, join_segments
+from talkturn.transcript.typed.colonless_labels import add_colonless_speakers
+from talkturn.transcript.typed.inline_labels import add_inline_speakers
 from talkturn.transcript.typed.lone_times import add_lone_times
 from talkturn.transcript.typed.margins import footer_start, title_end
 from talkturn.transcript.typed.prefixes import (
@@ -19,15 +22,16 @@ from talkturn.transcript.typed.prefixes import (
     find_prefixes,
     plain_spaces,
 )
-from talkturn.transcript.typed.slips import add_colonless_speakers, add_inline_speakers
 from talkturn.transcript.typed.speakers import OFTEN, choose_speakers
 
 # A name with no colon that is still set apart: by a tab or a dash, by Markdown, or as `Q.`.
-_MARKED = re.compile(r"\t$|\*\*$|# |\b[QA]\.\s$|[-–|]\s$|—$|; $|>$")
+_MARKED = re.compile(r"\t$|\*\*$|# |\b[QA]\.\s$|[-–|=]\s$|—$|[;>] $|>$")
 # Captions' sign that someone else speaks.
 _CHANGE = re.compile(r"(?<!\S)(?:>>+|\[SPEAKER_TURN\])(?!\S)")
 TITLE_SET_ASIDE = "Text above this turn was taken for a title, and was not analysed."
 LABEL_IN_SPEECH = "A line of this turn opens with what may be a speaker. It was read as speech."
+UNLABELLED_LINE = "A line of this turn has no speaker, and may be someone else's."
+_NEW_LINE = re.compile(r"[.?!]\s*\n")
 ONE_SPEAKER = "Only one speaker was found, and many lines have none. They were read as theirs."
 
 
@@ -99,7 +103,7 @@ def _bare_speakers(text: str) -> list[Prefix]:
     names = {p.name for p in bare if likeness(str(p.name)) == Likeness.SURE}
     marked = {p for p in bare if _MARKED.search(text, p.first, p.end)}
     uses = Counter(p.name for p in marked)
-    if not (names or sum(count > 1 for count in uses.values()) > 1 or len(marked) == lines):
+    if not (names or sum(count > 1 for count in uses.values()) > 1 or len(marked) > 0.7 * lines):
         marked = set()
     uses = Counter(p.name for p in bare if _is_plain_name(str(p.name)))
     recurring = {name for name, count in uses.items() if count > 1}
@@ -109,7 +113,7 @@ def _bare_speakers(text: str) -> list[Prefix]:
 
 
 def _is_plain_name(label: str) -> bool:
-    is_word = label.lower() in WORDS["openers"] or label[-1] in ".,"
+    is_word = label.lower() in WORDS["openers"] | WORDS["replies"] or label[-1] in ".,"
     return likeness(label) >= Likeness.NAME and not is_word
 
 
@@ -154,6 +158,10 @@ def _note_doubts(placed: list[PlacedTurn], prefixes: list[Prefix], *, is_title_s
     wrapped = sum(turn.text.count("\n") for turn, _ in placed)
     if wrapped > 2 * len(placed) and len({turn.speaker for turn, _ in placed} - {None}) == 1:
         first.guesses += (ONE_SPEAKER,)
+    repeats = [a for (a, _), (b, _) in pairwise(placed) if a.speaker == b.speaker]
+    if all(_NEW_LINE.search(turn.text) and turn.start is None for turn in repeats):
+        for turn in repeats:
+            turn.guesses += (UNLABELLED_LINE,)
     offsets = [offset for _, offset in placed]
     for prefix in prefixes if wrapped else ():
         turn, offset = placed[bisect(offsets, prefix.first) - 1]

@@ -15,8 +15,8 @@ _DATE = (
 _MOMENT = rf"(?:{_DATE}(?:,?\ (?:at\ )?|T){_CLOCK}Z?(?:\ ?[AaPp][Mm]\b)?|{_CLOCK}\ ?[AaPp][Mm]\b)"
 _STAMP = r"(?=[^\])\n]{0,20}\d(?::\d|\.\d+s))\d[-–\d:.,/ >sAPMapm]{2,60}"
 BRACKETED_TIME = rf"[\[({{](?:{_STAMP}|{_MOMENT})[\])}}]"
-_TIME = rf"(?:{BRACKETED_TIME}|{_MOMENT}|{_CLOCK}(?:\ ?(?:-->|-|–)\ ?{_CLOCK})?)"
-_NAME = r"[^\W\d_][-\w .,'’()/&#@|]{0,59}?"
+TIME = rf"(?:{BRACKETED_TIME}|{_MOMENT}|{_CLOCK}(?:\ ?(?:-->|-|–)\ ?{_CLOCK})?)"
+_NAME = r"[^\W\d_][-\w\u0300-\u036f\u2600-\u27bf\ufe0f\U0001f300-\U0001faff .,'’()/&#@|]{0,59}?"
 _GAP = r"[ \t]*+"
 _BOLD = r"[*_]{0,2}+"
 _DIRECTION = r"(?:[\[({<][^\])}>\d:\n]{1,120}+[\])}>]|\*[a-z][a-z ,]{0,60}+\*)"
@@ -24,17 +24,17 @@ _PREFIX = re.compile(
     rf"""^(?:\A")?{_GAP}  # A cell that was pasted from a spreadsheet starts with a quote.
     (?:(?:[-•*>]{{1,2}}|\#{{1,6}}|[\[(\#]?\d{{1,4}}[.)\]]?)[ \t]++)?  # A bullet or a turn's number.
     (?P<emphasis>[*_]{{1,2}}+)?
-    (?P<before>{_TIME}{_GAP}(?:[-–|:][ \t]++)?)?
+    (?P<before>{TIME}{_GAP}(?:[-–|:][ \t]++)?)?
     (?:
         (?(before)From\ +(?P<sender>{_NAME})(?:\ +[Tt]o\ [^:\n]{{1,80}})?\ *:|(?!))
       | {_BOLD}(?:\[{_GAP}(?P<bracketed>{_NAME}){_GAP}\]
             | \((?P<voice>(?i:speaker)[ _]?[\w?]{{1,3}})\))
         (?:{_GAP}(?=\d+:\d\d:\d\d|{_MOMENT}:?{_GAP}$|{_CLOCK}{_GAP}\n[^\[\n])
-            (?P<beside>{_TIME}))?
+            (?P<beside>{TIME}))?
         {_BOLD}(?:{_GAP}:{_BOLD})?
       | {_BOLD}(?P<name>{_NAME}(?:\ ?{_DIRECTION})?|\d\d?(?=:\s)|\+\d[-\d ()]{{6,20}}\d)
         {_BOLD}{_GAP}
-        (?:(?:[-–—|,•·]\ )?(?P<after>{_TIME}){_BOLD}{_GAP})?
+        (?:(?:[-–—|,•·]\ )?(?P<after>{TIME}){_BOLD}{_GAP})?
         (?:
             (?:{_DIRECTION}{_GAP})?
             (?P<colon>(?<!\d):|:(?!\d)|：)(?!//)(?:\*\*|(?P=emphasis)|-(?=\ ))?
@@ -46,14 +46,14 @@ _PREFIX = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _BARE_PREFIX = rf"""(?mx)^{_GAP}(?:\d{{1,4}}[.)]?\t{_GAP})?
-    (?:(?P<before>{_TIME}){_GAP}(?:[-–|]\ )?)?
+    (?:(?P<before>{TIME}){_GAP}(?:[-–|]\ )?)?
     (?:\#{{1,6}}\ )?(?P<wrapped>\*\*|[<(])?
     (?P<name>[QA](?=\.\s)|{_NAME}(?:\ ?{_DIRECTION})?)
     (?:
         (?(wrapped)(?:\*\*|[>)])|(?!))
       | (?<=\b[QA])\.\s
-      | [ \t]++(?P<after>{_TIME})[ \t]
-      | \t | \ +[-–|]\s | \ *— | ;\  | \ {{3}} | \ *$
+      | [ \t]++(?P<after>{TIME})[ \t]
+      | \t | \ +(?:--|[-–|=])\s | \ *— | >\  | ;\  | \ {{3}} | \ *$
     )"""
 _LINE_NUMBER = re.compile(
     r"^[ \t]*+[\[(#L]?(\d{1,5})(?:[.)\]]?(?=\s|$)|\.(?=[A-Z])|:(?= \w+:))", re.MULTILINE

@@ -9,7 +9,10 @@ from talkturn.transcript.typed.prefixes import Prefix
 
 # A doubtful label that comes this often is a speaker's.
 OFTEN = 3
-_DETERMINER_AT_END = re.compile(r"\b(?:the|my|your|his|her|our|their|an?|to|that|this) *\n\Z")
+# After these, a label is part of a sentence: `I told my doctor: no more.`
+_LEADS_ON = re.compile(
+    r"(?i)(?:\b(?:the|my|your|his|her|our|their|an?|to|said|says|told|asked|like|dear)|[\"“:](?!\s*\n))\s*\Z"
+)
 
 
 def choose_speakers(text: str, prefixes: list[Prefix]) -> list[Prefix]:
@@ -58,8 +61,11 @@ def is_sure(name: str | None) -> bool:
 
 def _continues_sentence(text: str, prefix: Prefix) -> bool:
     """As `doctor:` does after a line that ends in `I told my`."""
-    before = text[max(prefix.first - 20, 0) : prefix.first]
-    return str(prefix.name).islower() and _DETERMINER_AT_END.search(before) is not None
+    return str(prefix.name).islower() and leads_on(text, prefix.first)
+
+
+def leads_on(text: str, first: int) -> bool:
+    return _LEADS_ON.search(text[max(first - 12, 0) : first]) is not None
 
 
 def _is_speaker(text: str, uses: list[Prefix], chosen: list[list[Prefix]]) -> bool:
@@ -67,6 +73,8 @@ def _is_speaker(text: str, uses: list[Prefix], chosen: list[list[Prefix]]) -> bo
     first, is_weak = uses[0], _likeness(uses) == Likeness.WEAK
     name, others = str(first.name), [str(found[0].name) for found in chosen[:2]]
     if first.time and (not is_weak or (chosen and chosen[0][0].time and first.style != "bare")):
+        return True
+    if text.endswith("]:", 0, first.end) and not is_weak:
         return True
     if len(chosen) < 2:
         is_phrase = is_weak and " " in name and not name.istitle()

@@ -137,7 +137,7 @@ def _phrases(words: list[Turn]) -> Iterator[Turn]:
 
 def _share_sentences(segments: list[Turn]) -> None:
     """A segment with no speaker has that of the rest of its sentence. A new one may be anyone's."""
-    finish_sentences(segments)
+    finish_sentences(segments, is_guess=True)
     if any(segment.text.endswith(SENTENCE_ENDS) for segment in segments):
         for later, earlier in pairwise(reversed(segments)):
             if not earlier.speaker and not earlier.text.endswith(SENTENCE_ENDS):

@@ -1,0 +1,97 @@
+"""Speakers' labels with no colon: a slip in one line, or the layout of them all."""
+
+import re
+from bisect import bisect
+from collections.abc import Iterator
+
+from talkturn.transcript.names import name_key
+from talkturn.transcript.roles import PATIENT, WORDS, role_of
+from talkturn.transcript.typed.prefixes import TIME, Prefix
+from talkturn.transcript.typed.speakers import follows_sentence, is_sure, leads_on
+
+NO_COLON = "The speaker's label has no colon. It was taken to start this turn."
+_OPENING = re.compile(
+    rf"^[ \t]*+(?:[-•]\ |\d{{1,4}}[.)]\ )?(?:(?P<time>{TIME})[ \t]*+)?[*_(]{{0,2}}(?=\w)",
+    re.MULTILINE,
+)
+_WORD = re.compile(r"(?:[\w'’]|-(?=\w)){1,30}")
+_GAP = re.compile(
+    r"[ \t]*+(?P<mark>[;.,>=|?)*]{1,3}|[-–]{1,2}(?=\s)|—)?+[ \t]*+(?P<word>\n?\S{0,20})"
+)
+
+
+def add_colonless_speakers(text: str, speakers: list[Prefix]) -> list[Prefix]:
+    """`Patient; Yes`, `Pt. Yes` or `Patient Yes`."""
+    if speakers and text.count("\n", 0, -1) < len(speakers):
+        return speakers
+    names = [_key(str(prefix.name)) for prefix in speakers]
+    cast, firsts = set(names), [prefix.first for prefix in speakers]
+    lines = list(_OPENING.finditer(text))
+    is_wrapped = len(lines) > 1.5 * len(speakers) + 1 and bool(speakers)
+    found = []
+    for line in lines:
+        place = bisect(firsts, line.end())
+        if place and speakers[place - 1].end > line.start():
+            continue
+        before, after = names[place - 1 : place], names[place : place + 1]
+        is_asked = text[max(line.start() - 5, 0) : line.start()].rstrip().endswith("?")
+        # With no new speaker here, one would have two turns in a row, or end on their own answer.
+        needs_other = before == after or (not after and (is_asked or not is_wrapped))
+        may_open = follows_sentence(text, line.start()) or not (
+            is_wrapped or leads_on(text, line.start())
+        )
+        for label in _opening_labels(text, line.end(), cast):
+            gap = _GAP.match(text, line.end() + len(label))
+            assert gap
+            alternates = needs_other and [_key(label)] != before
+            is_known = _key(label) in cast or len(cast) < 2 or alternates or gap["mark"] == ";"
+            is_certain = alternates and (bool(after) or is_asked or not speakers)
+            if is_known and _is_label(label, gap, may_open, alternates, is_certain):
+                guess = NO_COLON if speakers else None
+                end = gap.start("word")
+                found.append(Prefix(line.start(), end, label, line["time"], "bare", guess))
+                break
+    if not speakers:
+        is_layout = len(found) >= min(len(lines) / 2, 4)
+        return found if is_layout and len({_key(str(p.name)) for p in found}) > 1 else []
+    return sorted(speakers + found)
+
+
+def _key(label: str) -> str:
+    return name_key(label).rstrip(".")
+
+
+def _opening_labels(text: str, first: int, cast: set[str]) -> Iterator[str]:
+    """The line's first words, longest first, where they are a speaker's name or a role."""
+    line = text[first : first + 60].partition("\n")[0]
+    for word in reversed(list(_WORD.finditer(line))[:4]):
+        label = line[: word.end()]
+        is_one_word = word.start() == 0 or (word[0].isdigit() and label.count(" ") == 1)
+        if label.casefold() in cast or (is_one_word and label[0].isupper() and is_sure(label)):
+            yield label
+
+
+def _is_label(
+    label: str, gap: re.Match[str], may_open: bool, alternates: bool, is_certain: bool
+) -> bool:
+    """Whether what follows a name makes it a label, and not the first word of a sentence."""
+    mark, word = gap["mark"], gap["word"].strip()
+    if mark == ";" and (may_open or not label.islower()):
+        return True
+    if not may_open or not word or ("\n" in gap["word"] and not alternates):
+        return False
+    if label.upper() in ("A", "B", "I") or label.isdigit():  # Also words, and the items of a list.
+        return is_certain and bool(mark) and mark != ","
+    first_word = re.split(r"\W", word)[0].lower()
+    is_reply = first_word in WORDS["replies"]
+    is_opener = is_reply or (first_word in WORDS["openers"] and not word[0].islower())
+    # As in `Doctor, I feel ill` and `Doctor Lee told me`.
+    is_addressed = role_of(label) != PATIENT and len(label) > 1 and not label[-1].isdigit()
+    if mark in (",", "?"):
+        return not is_addressed and (is_opener or alternates)
+    if mark and not (mark == "." and label.lower() in WORDS["titles"] - {"doctor"}):
+        return not word[0].islower() or is_opener or alternates
+    if word[0].islower():
+        is_plain = bool(mark) or len(label) == 1 or label.islower()
+        return (alternates and (is_reply or is_plain)) or (is_reply and not is_addressed)
+    return is_opener or is_certain or not is_addressed
