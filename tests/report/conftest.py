@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import talkturn
-from talkturn.mi.scores import score_codes
+from talkturn.mi.coded import CodedConversation
 from talkturn.phq9 import ITEMS
 from talkturn.transcript import set_column, set_probs
 
@@ -44,7 +44,16 @@ def make_visit():
     """A Doc annotated by hand, so that these tests hold whatever the models predict."""
     nlp = talkturn.blank()
 
-    def make(name="visit", *, suffix="", repeats=1, edits=None, names=None, swap_roles=False):
+    def make(
+        name="visit",
+        *,
+        suffix="",
+        repeats=1,
+        edits=None,
+        names=None,
+        swap_roles=False,
+        counselling=False,
+    ):
         script = SCRIPT * repeats
         roles = list(CODES)[:: -1 if swap_roles else 1]
         turns = [
@@ -82,7 +91,7 @@ def make_visit():
         doc._.phq9 = {item: {"status": "not_found", "turns": [], "evidence": []} for item in ITEMS}
         doc._.phq9 |= {"sleep": finding(1, 5, 21), "suicide": finding(3, 16, 33)}
         doc._.summary = [{"section": "Plan", "text": "Wants to stop." + suffix, "turns": [4, 5]}]
-        doc._.mi = score_codes(codes)
+        doc._.mi = CodedConversation.from_doc(doc).fidelity(counselling=counselling)
         return doc
 
     return make
@@ -108,12 +117,14 @@ def open_page(browser, tmp_path):
     context.on("console", lambda note: note.type == "error" and faults.append(note.text))
     context.on("request", lambda asked: asked.is_navigation_request() or faults.append(asked.url))
 
-    def open_(source):
+    def open_(source, *, size=None):
         if isinstance(source, str):
             path = tmp_path / f"page-{next(numbers)}.html"
             path.write_text(source, encoding="utf-8")
             source = path
         page = context.new_page()
+        if size:
+            page.set_viewport_size({"width": size[0], "height": size[1]})
         page.goto(source.as_uri())
         return page
 

@@ -11,6 +11,7 @@ import talkturn
 from talkturn.report.findings import medications
 from talkturn.report.frames import to_frames
 from talkturn.report.highlights import Mark, highlight
+from talkturn.report.note import note_sections, plain_note
 from talkturn.report.notebook import show_docs_in_notebook
 from talkturn.report.records import read_records, to_json, to_record
 from talkturn.report.terminal import TerminalView
@@ -37,7 +38,7 @@ def test_a_file_name_that_is_no_text(make_visit):
 
 
 def test_other_json_is_not_read_as_results(tmp_path):
-    (tmp_path / "results.jsonl").write_text('{"format": 1}\n{"text": "hello"}\n')
+    (tmp_path / "results.jsonl").write_text('{"format": 1, "turns": []}\n{"text": "hello"}\n')
     with pytest.raises(talkturn.InputError, match="line 2"):
         list(read_records(tmp_path))
 
@@ -59,13 +60,35 @@ def test_frames(make_visit):
     assert all(frame.empty for frame in to_frames([]).values())
 
 
-def test_the_terminal_view(make_visit):
-    lines = TerminalView(width=60).render(to_record(make_visit())).splitlines()
-    assert lines[2].startswith("! Thoughts of death or self-harm: present")
+def test_the_terminal_leads_with_the_note(make_visit):
+    record = to_record(make_visit())
+    lines = TerminalView(width=60, transcript=True).render(record).splitlines()
+    assert lines[2] == "! Thoughts of death or self-harm: present [2, 3]"
+    assert lines[4:7] == ["Note (numbers are turns)", "  Plan", "  - Wants to stop. [4, 5]"]
     assert max(map(len, lines)) <= 70
     text = " ".join(" ".join(lines).split())
-    assert "Patient: I want to stop drinking. [change]" in text
-    assert "taking sertraline (Zoloft) 50 mg, daily (turn 1)" in text
+    assert text.endswith("Patient: I want to stop drinking. [change]")
+    assert "taking sertraline (Zoloft) 50 mg, daily [1]" in text
+    assert "Low mood" in text
+    assert "stop drinking" not in TerminalView().render(record)
+
+
+def test_the_terminal_shows_faint_signs_as_something_to_check(make_visit):
+    record = to_record(make_visit())
+    for finding in (record["phq9"]["suicide"], *record["phq9"]["suicide"]["evidence"]):
+        finding["status"] = "unclear"
+    record["notices"] = [{"turn": 1, "message": "A speaker was guessed."}]
+    lines = TerminalView(colour=False).render(record).splitlines()
+    assert lines[2].startswith("? To check")
+    assert lines[3] == "Notice: A speaker was guessed. [1]"
+    assert "unclear" not in "".join(lines)
+
+
+def test_a_note_keeps_each_citation_in_its_place(make_visit):
+    record = to_record(make_visit())
+    text = 'Denied: fever [0], wheeze [2, 3]; "I take Zoloft [7]" [1]'
+    record["summary"] = [{"section": "Symptoms", "text": text, "turns": [0, 1, 2, 3]}]
+    assert plain_note(note_sections(record)) == f"Symptoms\n- {text}"
 
 
 def test_a_dosage_says_nothing_twice(make_visit):
@@ -74,12 +97,12 @@ def test_a_dosage_says_nothing_twice(make_visit):
         "frequency": "daily as needed",
         "necessity": "as needed",
     }
-    assert medications(record)[0].dosage == "50 mg, daily as needed"
+    assert medications(record)[0].detail == "50 mg, daily as needed"
 
 
 def test_text_cannot_steer_the_terminal(make_visit):
     controls = "\x1b[2J\x07\x9b\r\x08\u202e"
-    text = TerminalView().render(to_record(make_visit(controls, suffix=controls)))
+    text = TerminalView(transcript=True).render(to_record(make_visit(controls, suffix=controls)))
     assert text.replace("\n", "").isprintable()
 
 

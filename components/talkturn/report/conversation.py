@@ -1,24 +1,27 @@
 """The page of one conversation."""
 
-import hashlib
 import re
 from typing import Any
 
+from markupsafe import Markup, escape
 from spacy.tokens import Doc
 
-from talkturn.formulas import FORMULA_START
 from talkturn.mi.scores import THRESHOLDS
 from talkturn.phq9 import ITEMS
-from talkturn.report import findings
-from talkturn.report.highlights import find_marks, highlight
+from talkturn.report import counselling, findings
+from talkturn.report.formatting import percent
+from talkturn.report.highlights import Mark, find_marks, highlight
+from talkturn.report.note import note_sections, plain_note
 from talkturn.report.pages import colour, render_page
-from talkturn.report.records import Record, to_json, to_record
+from talkturn.report.records import Record, to_record
+from talkturn.report.review_data import coded_utterances, digest, review_data
 from talkturn.report.rows import evidence_rows
-from talkturn.report.tables import CORRECTIONS
 from talkturn.report.timeline import Timeline
 
 PAGES = "conversations"
 WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
+STYLES = ("timeline", "conversation", "feedback", "transcript")
+SCRIPTS = ("transcript", "alignment", "labels", "saving", "corrections", "picker", "review", "note")
 
 
 def file_stem(conversation_id: str) -> str:
@@ -26,7 +29,7 @@ def file_stem(conversation_id: str) -> str:
     stem = re.sub(r"[^a-z0-9_]+", "-", conversation_id.lower())[:60].strip("-")
     if stem and stem == conversation_id and not WINDOWS_DEVICES.fullmatch(stem):
         return stem
-    return f"{stem or 'conversation'}--{_digest(conversation_id)[:12]}"
+    return f"{stem or 'conversation'}--{digest(conversation_id)[:12]}"
 
 
 def conversation_page(result: Doc | Record, *, index: str | None = None) -> str:
@@ -34,47 +37,50 @@ def conversation_page(result: Doc | Record, *, index: str | None = None) -> str:
     record = to_record(result) if isinstance(result, Doc) else result
     turns, marks, timeline = record["turns"], find_marks(record), Timeline.of(record)
     lanes = timeline.lanes([turn["topic"] for turn in turns])
-    evidence = list(evidence_rows(record))
+    evidence: dict[str, list[dict[str, Any]]] = {item: [] for item in ITEMS}
+    for row in evidence_rows(record):
+        evidence[row["item"]].append(row | {"citations": findings.evidence_citations(row)})
+    sections, mi = note_sections(record), counselling.counselling_mi(record)
+    facts = {
+        name: findings.fact_lines(record, kind) for kind, name in findings.FACT_HEADINGS.items()
+    }
+    data = review_data(record)
+    data |= {"download": f"{file_stem(data['id'])}.corrections.csv", "note": plain_note(sections)}
     return render_page(
         "conversation.html",
         title=record["id"] or "Conversation",
-        data=_script_data(record),
-        styles=["timeline.css", "conversation.css", "transcript.css"],
-        scripts=["transcript.js", "corrections.js", "picker.js", "review.js"],
+        data=data,
+        styles=[f"{name}.css" for name in STYLES],
+        scripts=[f"{name}.js" for name in SCRIPTS],
         record=record,
         index=index,
-        facts=findings.facts(record),
-        speakers=findings.speakers(record),
-        urgent=findings.needs_attention(record),
-        sections=findings.summary_sections(record),
+        findings=findings,
+        suicide=findings.suicide_status(record),
+        sections=sections,
         medications=findings.medications(record),
-        scores=findings.mi_scores(record),
+        allergies=findings.allergies(record),
+        fact_groups={name: lines for name, lines in facts.items() if lines},
+        mi=mi,
+        scores=mi and counselling.shown_scores(mi),
+        counts=mi and counselling.behaviour_counts(mi),
         thresholds=THRESHOLDS,
         items=ITEMS,
-        evidence={item: [row for row in evidence if row["item"] == item] for item in ITEMS},
+        evidence=evidence,
         timeline=timeline,
         lanes=lanes,
         colours={topic: colour(place) for place, topic in enumerate(lanes)},
-        speech=[highlight(turn["text"], marks.get(at, ())) for at, turn in enumerate(turns)],
+        speech=[_speech(turn, marks.get(at, [])) for at, turn in enumerate(turns)],
     )
 
 
-def _script_data(record: Record) -> dict[str, Any]:
-    name, turns = record["id"] or "conversation", record["turns"]
-    said = [[turn["speaker"], turn["text"]] for turn in turns]
-    return {
-        # The browser files a review under this key, so that it follows the words, not the file.
-        "key": _digest([name, said]),
-        "download": f"{file_stem(name)}.corrections.csv",
-        "header": CORRECTIONS.header,
-        "rows": list(CORRECTIONS.rows({**record, "id": name})),
-        "formula": FORMULA_START,
-        "labels": record["labels"],
-        "confidence": {
-            field: [turn[f"{field}_confidence"] for turn in turns] for field in ("topic", "code")
-        },
-    }
-
-
-def _digest(value: Any) -> str:
-    return hashlib.sha256(to_json(value).encode()).hexdigest()[:32]
+def _speech(turn: dict[str, Any], marks: list[Mark]) -> Markup:
+    """Each utterance is followed by its behaviour."""
+    chips: dict[int, str] = {}
+    for each in coded_utterances(turn):
+        label = escape(each["behaviour"])
+        about = [each.get("kind"), each.get("confidence") and percent(each["confidence"])]
+        chips[each["end_char"]] = chips.get(each["end_char"], "") + (
+            f'<button data-field="behaviour" data-label="{label}">{label.replace("_", " ")} '
+            f"<small>{escape(' · '.join(filter(None, about)).replace('_', ' '))}</small></button>"
+        )
+    return highlight(turn["text"], marks, chips)

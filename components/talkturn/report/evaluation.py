@@ -1,24 +1,22 @@
 """The page that sets predicted labels beside coded ones. It holds nothing of what was said."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from spacy.tokens import Doc
 from spacy.training import Example
 
+from talkturn.report import scores
 from talkturn.report.files import write_text
 from talkturn.report.grid import Grid
 from talkturn.report.pages import render_page
+from talkturn.report.scores import Labelled
 from talkturn.report.timeline import Run, Timeline
-from talkturn.transcript import get_column
 
-FIELDS = {"topic": "Topics", "code": "Codes"}
+TITLES = {"topic": "Topics", "code": "Codes", "behaviour": "Behaviours"}
 MAX_TIMELINES = 12
-NO_LABEL = "(none)"
-
-Pairs = Counter[tuple[str, str]]
 
 
 class Comparison(NamedTuple):
@@ -26,7 +24,7 @@ class Comparison(NamedTuple):
 
     agreement: float
     id: str
-    turns: int
+    size: int
     lanes: dict[str, tuple[list[Run], list[Run]]]
 
 
@@ -34,58 +32,61 @@ def write_evaluation_page(
     path: str | Path,
     examples: Iterable[Example | tuple[Doc, Doc]],
     *,
-    fields: Iterable[str] = tuple(FIELDS),
+    fields: Iterable[str] = ("topic", "code"),
     title: str = "Predicted against coded",
     note: str = "",
+    source: str = "",
     figures: Mapping[str, float | None] | None = None,
 ) -> None:
-    """`examples` are Examples, or (predicted, coded) Docs. Turns with no coded label are left out.
+    """`examples` are Examples, or (predicted, coded) Docs. What has no coded label is left out.
 
-    `note` says how the predictions were made, and `figures` are scores to show at the top.
+    `note` says how the predictions were made, and `source` names the table and column of labels.
     """
-    confusions: dict[str, dict[str, Pairs]] = {field: defaultdict(Counter) for field in fields}
-    comparisons: dict[str, list[Comparison]] = {field: [] for field in confusions}
-    for number, example in enumerate(examples):
-        predicted, coded = (example.x, example.y) if isinstance(example, Example) else example
-        for field in confusions:
-            gold, guesses = get_column(coded, field), get_column(predicted, field)
-            roles = get_column(coded, "role") if field == "code" else [None] * len(gold)
-            for role, label, guess in zip(roles, gold, guesses, strict=True):
-                if label:
-                    confusions[field][role or ""][label, guess or NO_LABEL] += 1
-            if any(gold):
-                comparisons[field].append(_compare(coded._.id or str(number), gold, guesses))
-    sections = [
-        {
-            "name": FIELDS.get(field, field),
-            "grids": {role: _confusion(pairs) for role, pairs in sorted(confusions[field].items())},
-            "conversations": len(found),
-            "comparisons": _spread(sorted(found, key=lambda comparison: comparison.agreement)),
-        }
-        for field, found in comparisons.items()
-        if found
-    ]
+    pairs = [(each.x, each.y) if isinstance(each, Example) else each for each in examples]
+    sections = [_section(pairs, field) for field in fields]
     page = render_page(
         "evaluation.html",
         title=title,
         styles=["timeline.css", "evaluation.css"],
         note=note,
-        figures=figures or {},
-        sections=sections,
+        source=source,
+        rare=scores.RARE_TURNS,
+        sections=[section for section in sections if section["scores"]],
     )
     write_text(Path(path), page)
 
 
-def _compare(name: str, gold: list[str | None], guesses: list[str | None]) -> Comparison:
-    timeline = Timeline(range(len(gold) + 1))
-    coded, predicted = timeline.lanes(gold), timeline.lanes(guesses)
-    same = [label == guess for label, guess in zip(gold, guesses, strict=True) if label]
+def _section(pairs: Sequence[tuple[Doc, Doc]], field: str) -> dict[str, Any]:
+    conversations = [scores.labelled_rows(pair, field) for pair in pairs]
+    groups = scores.by_role([row for rows in conversations for row in rows if row.coded])
+    comparisons = [
+        _compare(coded._.id or str(number), rows)
+        for number, ((_, coded), rows) in enumerate(zip(pairs, conversations, strict=True))
+        if any(row.coded for row in rows)
+    ]
+    return {
+        "name": TITLES.get(field, field),
+        "field": field,
+        "unit": "utterance" if field == "behaviour" else "turn",
+        "scores": scores.role_scores(pairs, field),
+        "grids": {role: _confusion(groups[role]) for role in scores.detailed_roles(groups, field)},
+        "conversations": len(comparisons),
+        "comparisons": _spread(sorted(comparisons, key=lambda each: each.agreement)),
+    }
+
+
+def _compare(name: str, rows: list[Labelled]) -> Comparison:
+    timeline = Timeline(range(len(rows) + 1))
+    coded = timeline.lanes([row.coded for row in rows])
+    predicted = timeline.lanes([row.predicted if row.coded else None for row in rows])
+    same = [row.coded == row.predicted for row in rows if row.coded]
     lanes = {label: (coded.get(label, []), predicted.get(label, [])) for label in coded | predicted}
-    return Comparison(sum(same) / len(same), name, len(gold), lanes)
+    return Comparison(sum(same) / len(same), name, len(same), lanes)
 
 
-def _confusion(pairs: Pairs) -> Grid:
+def _confusion(rows: list[Labelled]) -> Grid:
     """The commonest coded labels come first."""
+    pairs = Counter((str(row.coded), row.predicted or scores.NO_LABEL) for row in rows)
     support: Counter[str] = Counter()
     for (label, guess), count in sorted(pairs.items()):
         support.update({guess: 0} | {label: count})
@@ -97,4 +98,4 @@ def _spread(ranked: list[Comparison]) -> list[Comparison]:
     places = {
         round(step * (len(ranked) - 1) / (MAX_TIMELINES - 1)) for step in range(MAX_TIMELINES)
     }
-    return [ranked[place] for place in sorted(places)]
+    return [ranked[place] for place in sorted(places)] if ranked else []

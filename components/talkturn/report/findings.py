@@ -1,36 +1,48 @@
-"""A record's findings, gathered as a reader wants them, for the terminal and the page."""
+"""A record's findings, gathered as a reader wants them, for the terminal and the pages."""
 
 from collections import defaultdict
 from typing import Any, NamedTuple
 
-from talkturn.report.formatting import MISSING, clock, counted
+from talkturn.report.formatting import clock, counted, spaced
 from talkturn.report.records import Record
 from talkturn.report.rows import duration, medication_rows, sought_medications, word_count
 
 DOSAGE = ("strength", "dose_amount", "route", "frequency", "intake_time", "necessity", "duration")
-MI_SCORES = (
-    ("reflection_to_question", "Reflections per question", "{:.2f}"),
-    ("percent_complex_reflections", "Complex reflections", "{:.0f}%"),
-    ("percent_open_questions", "Open questions", "{:.0f}%"),
-    ("percent_change_talk", "Change talk, of change and sustain", "{:.0f}%"),
-    ("clinician_word_share", "Clinician's share of words", "{:.0%}"),
-)
+FACT_HEADINGS = {
+    "symptom": "Symptoms",
+    "history": "History",
+    "family": "Family",
+    "social": "Social",
+    "finding": "Findings",
+    "impression": "Impression",
+    "order": "Orders",
+    "advice": "Safety advice",
+}
+SUICIDE_HEADINGS = {
+    "present": "Thoughts of death or self-harm: present",
+    "unclear": "To check: words that may or may not be about death or self-harm",
+    "denied": "Thoughts of death or self-harm: denied",
+}
 
 
-class Medication(NamedTuple):
+class Citation(NamedTuple):
+    """A turn, and where they are known, the characters of its text that are meant."""
+
+    turn: int
+    start: int | None = None
+    end: int | None = None
+
+
+class Line(NamedTuple):
+    """A medication, an allergy or another fact."""
+
     name: str
     status: str | None
-    dosage: str
-    turns: list[int]
+    detail: str
+    citations: list[Citation]
 
 
-class Score(NamedTuple):
-    name: str
-    value: str
-    grade: str | None
-
-
-def facts(record: Record) -> str:
+def size(record: Record) -> str:
     turns, seconds = record["turns"], duration(record)
     parts = [counted(len(turns), "turn"), counted(sum(map(word_count, turns)), "word")]
     if seconds is not None:
@@ -53,30 +65,63 @@ def suicide_status(record: Record) -> str | None:
     return record["phq9"]["suicide"]["status"] if record["phq9"] else None
 
 
-def needs_attention(record: Record) -> bool:
-    return suicide_status(record) in ("present", "unclear")
+def status_name(item: str, status: str) -> str:
+    """A faint sign of suicide is something to check, never a finding."""
+    return "to check" if (item, status) == ("suicide", "unclear") else spaced(status)
 
 
-def summary_sections(record: Record) -> dict[str, list[dict[str, Any]]]:
-    sections = defaultdict(list)
-    for line in record["summary"] or ():
-        sections[line["section"]].append(line)
-    return dict(sections)
+def evidence_citations(row: dict[str, Any]) -> list[Citation]:
+    return [
+        Citation(turn, row["start"], row["end"]) if turn == row["turn"] else Citation(turn)
+        for turn in row["turns"]
+    ]
 
 
-def medications(record: Record) -> list[Medication] | None:
-    """Mentions that say the same are one line, and a drug's lines stand together."""
+def fact_citations(fact: dict[str, Any]) -> list[Citation]:
+    spans = {
+        span["turn"]: (span["start_char"], span["end_char"])
+        for span in reversed(fact.get("evidence") or ())
+    }
+    return [Citation(turn, *spans.get(turn, ())) for turn in fact["turns"]]
+
+
+def fact_lines(record: Record, kind: str) -> list[Line]:
+    """What was denied comes last."""
+    facts = [fact for fact in record.get("facts") or () if fact["kind"] == kind]
+    return [
+        Line(_fact_name(fact), fact["status"], fact["detail"] or "", fact_citations(fact))
+        for fact in sorted(facts, key=lambda fact: fact["status"] == "denied")
+    ]
+
+
+def _fact_name(fact: dict[str, Any]) -> str:
+    said = fact.get("said") if fact["kind"] in ("medication", "allergy") else None
+    if said and fact["name"] != "drug allergy" and fact["name"].lower() not in said.lower():
+        return f"{fact['name']} ({said})"
+    return fact["name"]
+
+
+def allergies(record: Record) -> list[Line] | None:
+    return None if record.get("facts") is None else fact_lines(record, "allergy")
+
+
+def medications(record: Record) -> list[Line] | None:
+    """A line for each medicine. A record without facts has only the mentions to go by."""
+    if record.get("facts") is not None:
+        return fact_lines(record, "medication")
     if not sought_medications(record):
         return None
-    drugs: dict[str, dict[tuple[str, str | None, str], dict[int, None]]] = defaultdict(dict)
+    drugs: dict[str, dict[tuple[str, str | None, str], dict[int, Citation]]] = defaultdict(dict)
     for mention in medication_rows(record):
-        said = mention["drug"]
+        said, turn = mention["drug"], mention["turn"]
         generic = mention["ingredient"] or said.lower()
         name = generic if generic == said.lower() else f"{generic} ({said})"
-        dosage = _dosage(mention)
-        drugs[generic].setdefault((name, mention["status"], dosage), {})[mention["turn"]] = None
+        cited = drugs[generic].setdefault((name, mention["status"], _dosage(mention)), {})
+        cited.setdefault(turn, Citation(turn, mention["start"], mention["end"]))
     return [
-        Medication(*line, list(turns)) for lines in drugs.values() for line, turns in lines.items()
+        Line(*line, list(cited.values()))
+        for lines in drugs.values()
+        for line, cited in lines.items()
     ]
 
 
@@ -84,14 +129,3 @@ def _dosage(mention: dict[str, Any]) -> str:
     """One part can hold another, as "daily as needed" does."""
     parts = dict.fromkeys(mention[part] for part in DOSAGE if mention.get(part))
     return ", ".join(p for p in parts if not any(f" {p} " in f" {q} " for q in parts if q != p))
-
-
-def mi_scores(record: Record) -> list[Score]:
-    """Nothing, unless the conversation is counselling."""
-    mi = record["mi"]
-    if not mi or not mi["counselling"]:
-        return []
-    return [
-        Score(name, MISSING if mi[key] is None else style.format(mi[key]), mi["grades"].get(key))
-        for key, name, style in MI_SCORES
-    ]

@@ -6,17 +6,32 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from talkturn.errors import InputError
+from talkturn.mi.coded import CodedConversation
 from talkturn.mi.sequences import Event, transitions
-from talkturn.report import findings, rows
+from talkturn.report import counselling, findings, rows
 from talkturn.report.conversation import PAGES, file_stem
+from talkturn.report.formatting import spaced
 from talkturn.report.grid import Grid
 from talkturn.report.pages import render_page
 from talkturn.report.records import Record
+from talkturn.topics.names import topic_name
 from talkturn.transcript import CLINICIAN, PATIENT
 
 INDEX = "index.html"
 # A browser slows past this. As many again are listed if they have suicide evidence.
 MAX_LISTED = 2_000
+MAX_NOTICES = 200
+# A column with more values than this is found by searching, and has no menu.
+MAX_CHOICES = 100
+# The kinds of fact that have set names. The others are in the speaker's words.
+FILTERED_FACTS = {
+    "symptom": "{}",
+    "history": "{}",
+    "family": "{} in the family",
+    "social": "{}",
+    "allergy": "{} (allergy)",
+    "medication": "{}",
+}
 
 
 class Listed(NamedTuple):
@@ -28,11 +43,13 @@ class Listed(NamedTuple):
     words: int
     seconds: float | None
     suicide: str | None
-    urgent: bool
     symptoms: int | None
     drugs: int | None
     reflection_to_question: float | None
+    percent_mi_consistent: float | None
     topics: dict[str, tuple[int, int]]
+    metadata: dict[str, Any]
+    facts: list[tuple[str, str]]  # The kind, and such as "chest pain: present".
 
 
 class Entry(NamedTuple):
@@ -42,10 +59,11 @@ class Entry(NamedTuple):
     topics: dict[str, dict[str, Any]]
     code_transitions: Counter[tuple[Event, Event]]
     topic_transitions: Counter[tuple[str, str]]
+    notices: list[dict[str, Any]]
 
 
 def make_entry(record: Record, *, has_page: bool = True) -> Entry:
-    turns, phq9, mi = record["turns"], record["phq9"], record["mi"]
+    turns, phq9, mi = record["turns"], record["phq9"], counselling.counselling_mi(record) or {}
     drugs = {row["ingredient"] or row["drug"].lower() for row in rows.medication_rows(record)}
     row = Listed(
         id=record["id"],
@@ -54,20 +72,31 @@ def make_entry(record: Record, *, has_page: bool = True) -> Entry:
         words=sum(map(rows.word_count, turns)),
         seconds=rows.duration(record),
         suicide=findings.suicide_status(record),
-        urgent=findings.needs_attention(record),
         symptoms=sum(item["status"] == "present" for item in phq9.values()) if phq9 else None,
         drugs=len(drugs) if rows.sought_medications(record) else None,
-        reflection_to_question=mi["reflection_to_question"] if mi and mi["counselling"] else None,
+        reflection_to_question=mi.get("reflection_to_question"),
+        percent_mi_consistent=mi.get("percent_mi_consistent")
+        if mi.get("unit") == "utterance"
+        else None,
         topics={row["topic"]: (row["first_turn"], row["words"]) for row in rows.topic_rows(record)},
+        metadata={k: v for k, v in (record.get("metadata") or {}).items() if v not in (None, "")},
+        facts=[
+            (kind, f"{FILTERED_FACTS[kind].format(fact['name'])}: {fact['status']}")
+            for fact in record.get("facts") or ()
+            if (kind := fact["kind"]) in FILTERED_FACTS
+        ],
     )
-    codes = transitions((turn["role"], turn["code"]) for turn in turns)
+    coded = CodedConversation.from_record(record).by_utterance()
+    codes = transitions(zip(coded.roles, coded.codes, strict=True))
     topics = pairwise(segment["topic"] for segment in record["segments"] or ())
-    return Entry(row, record["topics"] or {}, Counter(codes), Counter(topics))
+    notices = record.get("notices") or []
+    return Entry(row, record["topics"] or {}, Counter(codes), Counter(topics), notices)
 
 
 class Overview:
     def __init__(self) -> None:
         self.listed: list[Listed] = []
+        self.notices: list[tuple[Listed, dict[str, Any]]] = []
         self.totals: Counter[str] = Counter()
         self.topics: dict[str, Counter[str]] = defaultdict(Counter)
         self.code_transitions: Counter[tuple[Event, Event]] = Counter()
@@ -75,10 +104,11 @@ class Overview:
 
     def add(self, entry: Entry) -> None:
         row = entry.row
-        if len(self.listed) < MAX_LISTED * (2 if row.urgent else 1):
+        if len(self.listed) < MAX_LISTED * (2 if row.suicide in ("present", "unclear") else 1):
             self.listed.append(row)
+        self.notices += [(row, each) for each in entry.notices[: MAX_NOTICES - len(self.notices)]]
         self.totals.update(conversations=1, turns=row.turns, words=row.words)
-        self.totals.update(urgent=int(row.urgent), unassessed=int(row.suicide is None))
+        self.totals.update({row.suicide or "unassessed": 1, "notices": len(entry.notices)})
         for topic, amounts in entry.topics.items():
             self.topics[topic].update(conversations=1, words=amounts["words"])
             if amounts["seconds"] is not None:
@@ -91,16 +121,26 @@ class Overview:
         measure = "seconds" if all_timed else "words"
         topics = dict(sorted(self.topics.items(), key=lambda item: -item[1][measure]))
         replies = {
-            (code, reply): count
+            (spaced(code), spaced(reply)): count
             for ((role, code), (next_role, reply)), count in self.code_transitions.items()
             if (role, next_role) == (CLINICIAN, PATIENT)
         }
+        facts = sorted({fact for row in self.listed for fact in row.facts})
+        numbers = {fact: number for number, fact in enumerate(facts)}
         return render_page(
             "index.html",
             title="Conversations",
+            data={
+                "facts": [name for _, name in facts],
+                "topics": [f"{topic_name(topic)}\n{topic}" for topic in topics],
+                "rows": [[numbers[fact] for fact in row.facts] for row in self.listed],
+            },
             styles=["index.css"],
             scripts=["index.js"],
             listed=self.listed,
+            metadata=self._metadata_choices(),
+            facts=[(kind, name, number) for (kind, name), number in numbers.items()],
+            notices=self.notices,
             limit=MAX_LISTED,
             totals=self.totals,
             topics=topics,
@@ -110,3 +150,14 @@ class Overview:
             failures=failures,
             files=files,
         )
+
+    def _metadata_choices(self) -> dict[str, list[str]]:
+        """Each column, with its values where they are few enough for a menu."""
+        values: dict[str, set[str]] = defaultdict(set)
+        for row in self.listed:
+            for column, value in row.metadata.items():
+                values[column].add(str(value))
+        return {
+            column: sorted(found) if len(found) <= MAX_CHOICES else []
+            for column, found in values.items()
+        }

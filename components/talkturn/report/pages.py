@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -11,27 +12,16 @@ import jinja2
 from markupsafe import Markup
 
 from talkturn.about import __version__
+from talkturn.formulas import FORMULA_START
 from talkturn.report import formatting
+from talkturn.topics.names import topic_name
 
 TEMPLATES = Path(__file__).with_name("templates")
-# Paul Tol's "muted" colours and one of Okabe and Ito's, which colour-blind readers tell apart.
-# There are more labels than colours, so a colour always stands beside its label.
-PALETTE = (
-    "#332288",
-    "#44aa99",
-    "#cc6677",
-    "#ddcc77",
-    "#117733",
-    "#88ccee",
-    "#882255",
-    "#e69f00",
-    "#aa4499",
-    "#999933",
-)
+COLOURS = 10  # In base.css. There are more labels, so a colour always stands beside its label.
 
 
 def colour(index: int) -> str:
-    return PALETTE[index % len(PALETTE)]
+    return f"var(--colour-{index % COLOURS})"
 
 
 def render_page(
@@ -55,7 +45,9 @@ def render_page(
 
 @cache
 def _joined(names: tuple[str, ...]) -> Markup:
-    return Markup("".join((TEMPLATES / name).read_text(encoding="utf-8") for name in names))
+    """Every page carries a copy, so indents and lines of comment are left out."""
+    text = "".join((TEMPLATES / name).read_text(encoding="utf-8") for name in names)
+    return Markup(re.sub(r"(?m)^(//.*|/\*.*\*/)?\n", "", re.sub(r"(?m)^ +", "", text)))
 
 
 @cache
@@ -75,7 +67,8 @@ def _environment() -> jinja2.Environment:
         undefined=jinja2.StrictUndefined,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    environment.globals.update(version=__version__, colour=colour)
+    environment.globals.update(version=__version__, colour=colour, formula=FORMULA_START)
+    environment.filters["topic_name"] = topic_name
     for name in ("clock", "counted", "number", "percent", "spaced"):
         environment.filters[name] = getattr(formatting, name)
     return environment

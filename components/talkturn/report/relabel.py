@@ -124,6 +124,7 @@ def _set_code(turn: Labels, code: str) -> None:
     if not agreeing or code in EMPTY_CODES:
         for utterance in coded:
             if _code_of(utterance)[0] == old and "predicted" not in utterance:
+                utterance.update(predicted=utterance["behaviour"], follows_code=True)
                 _set_behaviour(utterance, code)
 
 
@@ -132,4 +133,6 @@ def _follow_utterances(turn: Labels) -> None:
     codes = [_code_of(each) for each in turn["utterances"] if each.get("behaviour")]
     telling = [pair for pair in codes if pair[0] not in EMPTY_CODES] or codes
     agreeing = [pair for pair in telling if pair[0] == turn["code"]]
-    turn["code"], turn["subcode"] = (agreeing or telling)[-1]
+    code, turn["subcode"] = (agreeing or telling)[-1]
+    if code and code != turn["code"]:
+        _set_label(turn, "code", code)

@@ -1,83 +1,81 @@
-// A reviewer's labels: kept in the browser as they are made, and downloaded as a table.
-const FIELDS = ["topic", "code"];
-const STORE = `talkturn.review.v1.${DATA.key}`;
-const predictedChips = new Map();
-let undownloaded = false;
-
-const isReviewed = (turn) => FIELDS.some((field) => turn[`reviewed_${field}`] !== null);
-
-function drawLabel(turn, field, label) {
-  turn[`reviewed_${field}`] = label;
-  const chip = one(`[data-field=${field}]`, turn.node);
-  if (!predictedChips.has(chip)) predictedChips.set(chip, [...chip.childNodes]);
-  chip.classList.toggle("reviewed", label !== null);
-  chip.replaceChildren(...(label === null ? predictedChips.get(chip) : [`✓ ${label} `]));
-  const predicted = turn[`predicted_${field}`];
-  if (label !== null && predicted && label !== predicted) {
-    chip.append(Object.assign(document.createElement("s"), { textContent: predicted }));
-  }
-}
-
-function drawStatus() {
-  const count = turns.filter(isReviewed).length;
-  const button = one("#download");
-  button.disabled = !count;
-  button.textContent = `Download corrections${count ? ` (${count})` : ""}`;
-  button.classList.toggle("primary", undownloaded);
-  fillFilters();
-}
-
-// Only turn numbers and labels are stored, never what was said.
-function saveReview() {
-  const labels = turns.filter(isReviewed).map((t) => [t.turn, t.reviewed_topic, t.reviewed_code]);
-  try {
-    localStorage.setItem(STORE, JSON.stringify({ labels, undownloaded }));
-  } catch {
-    // The browser keeps nothing here. The warning on leaving still stands.
-  }
-  drawStatus();
-}
-
-function loadReview() {
-  let saved = null;
-  try {
-    saved = JSON.parse(localStorage.getItem(STORE));
-  } catch {
-    // As above.
-  }
-  for (const turn of turns.filter(isReviewed)) FIELDS.forEach((f) => drawLabel(turn, f, null));
-  for (const [index, ...labels] of saved?.labels ?? []) {
-    FIELDS.forEach((field, place) => drawLabel(turns[index], field, labels[place]));
-  }
-  undownloaded = saved?.undownloaded ?? false;
-  drawStatus();
-}
-
-// Each change is [turn, field, label]. A label of null takes the review back.
-function setLabels(changes) {
-  for (const change of changes) drawLabel(...change);
-  undownloaded = turns.some(isReviewed);
-  saveReview();
-}
-
-function csvCell(value) {
-  if (typeof value !== "string") return value ?? "";
-  const text = value.replaceAll("\0", "\ufffd").replace(new RegExp(DATA.formula, "g"), "$1'");
-  return /[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-}
-
+// Downloading a review as a table, and loading one. corrections_file.py describes the columns.
 function download() {
   if (!turns.some(isReviewed)) return;
-  const rows = [DATA.header, ...turns.map((turn) => DATA.header.map((name) => turn[name]))];
-  const lines = rows.map((row) => `${row.map(csvCell).join(",")}\r\n`);
-  const href = URL.createObjectURL(new Blob(["\ufeff", ...lines], { type: "text/csv" }));
-  Object.assign(document.createElement("a"), { href, download: DATA.download }).click();
+  const file = { conversation_id: DATA.id, downloaded_at: new Date().toISOString(), corrections_format: DATA.format };
+  const rows = turns.map((turn) => {
+    const cells = { ...turn, ...file, turn: turn.number };
+    cells.utterance_offsets = turn.offsets.length ? JSON.stringify(turn.offsets) : null;
+    for (const kind of ["predicted", "reviewed"]) {
+      const behaviours = turn.behaviours.map((label) => label[kind]?.replaceAll("|", "¦"));
+      cells[`${kind}_behaviours`] = behaviours.some(Boolean) ? behaviours.join("|") : null;
+      for (const field of ["topic", "code"]) cells[`${kind}_${field}`] = turn[field][kind];
+    }
+    return DATA.header.map((name) => cells[name]);
+  });
+  downloadCsv(DATA.download, [DATA.header, ...rows]);
   undownloaded = false;
   saveReview();
+  returnFocus();
+}
+
+// A spreadsheet may have saved it with semicolons or tabs.
+function parseCsv(text) {
+  const separator = /[,;\t]/.exec(text)[0];
+  const cells = new RegExp(`(?:"([^"]*(?:""[^"]*)*)"|([^${separator}\r\n]*))(${separator}|\r\n?|\n|$)`, "gy");
+  const escaped = new RegExp(`${document.documentElement.dataset.formula}'`, "g");
+  const rows = [[]];
+  for (const [, quoted, plain, end] of text.matchAll(cells)) {
+    rows.at(-1).push((quoted?.replaceAll('""', '"') ?? plain).trim().replace(escaped, "$1"));
+    if (end !== separator) rows.push([]);
+  }
+  const [header, ...body] = rows.filter((row) => row.some(Boolean));
+  return body.map((row) => Object.fromEntries(header.map((name, at) => [name, row[at]])));
+}
+
+// A review for each download in the table. It throws if this is no table of corrections.
+function reviewsIn(table) {
+  // A spreadsheet capitalises what is typed into it.
+  const known = [...Object.values(DATA.choices).flatMap((each) => Object.values(each ?? {}).flat()), ...labels.map(valueOf)];
+  const spellings = new Map(known.filter(Boolean).map((value) => [value.toLowerCase(), value]));
+  const spelled = (cell) => spellings.get(cell.toLowerCase()) ?? (cell || null);
+  const reviews = new Map();
+  for (const cells of table) {
+    if (cells.corrections_format > DATA.format || !/^\d{1,6}$/.test(cells.turn)) throw new Error("unknown layout");
+    const key = `${cells.downloaded_at} ${cells.conversation_id}`;
+    const review = reviews.get(key) ?? { name: nameParts(cells.conversation_id), sums: [], rows: [] };
+    const behaviours = cells.reviewed_behaviours ? cells.reviewed_behaviours.split("|") : [];
+    const offsets = behaviours.length ? JSON.parse(cells.utterance_offsets) : [];
+    if (offsets.length !== behaviours.length) throw new Error("a behaviour is missing");
+    const characters = [...cells.text];
+    const utterances = offsets.map((ends, at) => [
+      checksum(characters.slice(...ends).join("")),
+      spelled(behaviours[at].trim().replaceAll("¦", "|")),
+    ]);
+    const [topic, code] = [cells.reviewed_topic, cells.reviewed_code].map(spelled);
+    if (topic || code || utterances.length) review.rows.push([+cells.turn, cells.role?.toLowerCase(), topic, code, utterances]);
+    review.sums[cells.turn] = checksum(cells.text);
+    reviews.set(key, review);
+  }
+  return [...reviews.keys()].sort().map((key) => reviews.get(key));
+}
+
+async function loadFile({ target }) {
+  const [file] = target.files;
+  const text = await file.text();
+  target.value = "";
+  const matches = attempt(() => reviewsIn(parseCsv(text)), []).map(match);
+  const matched = matches.findLast(({ isOurs, telling }) => isOurs || telling);
+  for (const id of ["offer", "loaded"]) tell(id, []);
+  if (matched) {
+    take(matched);
+    const count = new Set(matched.changes.map(([label]) => label.turn)).size;
+    tell("loaded", [make("p", {}, `The review of ${counted(count, "turn")} was loaded from ${file.name}.`)]);
+  } else if (matches.length) offer(matches.at(-1), file.name);
+  else tell("loaded", [make("p", {}, `${file.name} is not a CSV table of corrections that this version of talkturn reads.`)]);
+  one("#messages").scrollIntoView({ block: "center" });
+  returnFocus();
 }
 
 one("#download").addEventListener("click", download);
-// Without this, two tabs of one conversation would each save over the other.
-addEventListener("storage", (event) => event.key === STORE && loadReview());
-addEventListener("beforeunload", (event) => undownloaded && event.preventDefault());
-loadReview();
+one("#load").addEventListener("click", () => one("#file").click());
+one("#file").addEventListener("change", loadFile);
