@@ -62,12 +62,13 @@ class Entry(NamedTuple):
     notices: list[dict[str, Any]]
 
 
-def make_entry(record: Record, *, has_page: bool = True) -> Entry:
+def make_entry(record: Record, *, has_page: bool = True, stem: str | None = None) -> Entry:
+    """`stem` names the conversation's page, where that is not named after its id."""
     turns, phq9, mi = record["turns"], record["phq9"], counselling.counselling_mi(record) or {}
     drugs = {row["ingredient"] or row["drug"].lower() for row in rows.medication_rows(record)}
     row = Listed(
         id=record["id"],
-        page=f"{PAGES}/{file_stem(record['id'])}.html" if has_page else None,
+        page=f"{PAGES}/{stem or file_stem(record['id'])}.html" if has_page else None,
         turns=len(turns),
         words=sum(map(rows.word_count, turns)),
         seconds=rows.duration(record),
