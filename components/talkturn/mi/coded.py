@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from spacy.tokens import Doc
 
+from talkturn.dialogue import read_turns
 from talkturn.mi.codebook import Behavior, Codebook, choose_codebook, fine_codes, load_codebook
 from talkturn.mi.fidelity.counselling import is_counselling
 from talkturn.mi.fidelity.feedback import CodedUtterance, give_feedback
@@ -122,8 +123,8 @@ class CodedConversation:
         whole = rows.whole or rows
         book = choose_codebook(codebook or rows.scheme, rows.codes)
         if counselling is None:
-            behaviors = choose_codebook(None, whole.codes).find_all(whole.codes)
-            counselling = not self.predicted or is_counselling(behaviors, whole.topics)
+            spoken = zip(whole.speakers, whole.texts, strict=True)
+            counselling = not self.predicted or is_counselling(read_turns(spoken))
         seconds = turn_seconds(whole.starts, whole.ends)
         turns = rows.numbers if rows.whole else None
         if turns:  # A turn's time is given once, to its first utterance.

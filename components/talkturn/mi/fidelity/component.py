@@ -4,8 +4,10 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from talkturn.component import ConversationPipe
+from talkturn.dialogue import read
 from talkturn.mi.codebook import load_codebook
 from talkturn.mi.coded import CodedConversation
+from talkturn.mi.fidelity.counselling import is_counselling
 
 
 class Fidelity(ConversationPipe):
@@ -20,8 +22,11 @@ class Fidelity(ConversationPipe):
         conversation = CodedConversation.from_doc(doc)
         doc._.mi = None
         if any(conversation.codes):
+            counselling = self.counselling
+            if counselling is None and conversation.predicted:  # The Doc is already read.
+                counselling = is_counselling(read(doc))
             doc._.mi = conversation.fidelity(
-                codebook=self.codebook, definition=self.definition, counselling=self.counselling
+                codebook=self.codebook, definition=self.definition, counselling=counselling
             )
 
 

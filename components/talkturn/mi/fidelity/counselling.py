@@ -1,33 +1,52 @@
-"""Telling counselling from a medical visit, by the codes and topics that a model found."""
+"""Telling counselling from a medical visit: a logistic regression on the words' stems.
+
+It reads no codes or topics, so it holds for poor counselling, and for any codebook.
+"""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import compress
+from pathlib import Path
 
-from talkturn.mi.codebook import PATIENT_GROUPS, Behavior
+import numpy as np
+import srsly
 
-MEDICAL_TOPICS = {
-    *("BiomedHistory", "MusSkePain", "GynGenitoUrinary", "DizzyDentHearVision"),
-    *("PhysicalExam", "Tests", "TherapeuticIntervention", "PreventiveCare"),
-}
-BEHAVIOR_TOPICS = {
-    *("Alcohol", "Cigarette", "OtherAddictions", "RiskyBehavior"),
-    *("Diet", "Exercise", "Weight"),
-}
-# Shares of turns, chosen on the training and development splits.
-MEDICAL, BEHAVIOR, REFLECTIONS, FOR_OR_AGAINST_CHANGE = 0.25, 0.4, 0.2, 0.5
+from talkturn.dialogue import Dialogue
+from talkturn.learning.linear import sigmoid
+
+WEIGHTS = Path(__file__).with_name("counselling.json")
+# Under a half, since a session that is missed loses its feedback.
+THRESHOLD = 0.4
 
 
-def is_counselling(behaviors: Sequence[Behavior | None], topics: Sequence[str | None]) -> bool:
-    """Little of it is medical, and it has one mark of counselling.
+@dataclass(frozen=True)
+class CounsellingModel:
+    # Each stem's inverse document frequency and its weight.
+    stems: dict[str, Sequence[float]]
+    bias: float
 
-    One is enough, since poor counselling has few reflections and little change talk.
-    """
-    if sum(topic in MEDICAL_TOPICS for topic in topics) >= MEDICAL * len(topics):
-        return False
-    groups = Counter(behavior.coarse for behavior in behaviors if behavior)
-    patient_turns = sum(groups[group] for group in PATIENT_GROUPS)
-    return (
-        sum(topic in BEHAVIOR_TOPICS for topic in topics) >= BEHAVIOR * len(topics)
-        or groups["reflection"] >= REFLECTIONS * max(groups.total() - patient_turns, 1)
-        or groups["change"] + groups["sustain"] >= FOR_OR_AGAINST_CHANGE * max(patient_turns, 1)
-    )
+    def prob(self, stems: Iterable[str]) -> float:
+        counts = Counter(stems)
+        known = [(count, *self.stems[stem]) for stem, count in counts.items() if stem in self.stems]
+        if not known:
+            return 0.0
+        frequencies, idf, weights = np.transpose(known)
+        tfidf = (1 + np.log(frequencies)) * idf
+        return float(sigmoid(tfidf @ weights / np.linalg.norm(tfidf) + self.bias))
+
+
+def spoken_stems(dialogue: Dialogue) -> list[str]:
+    """Less punctuation and hesitations, which tell only who typed the transcript."""
+    words = dialogue.words
+    return list(compress(words.stems, (words.is_word & ~words.is_noise).tolist()))
+
+
+def is_counselling(dialogue: Dialogue) -> bool:
+    return _bundled_model().prob(spoken_stems(dialogue)) >= THRESHOLD
+
+
+@cache
+def _bundled_model() -> CounsellingModel:
+    return CounsellingModel(**srsly.read_json(WEIGHTS))
