@@ -152,14 +152,14 @@ def match_all(
                     )
 
 
-def print_error(conversation: Conversation, label: Fact | None, fact: Fact | None) -> None:
+def print_error(kind: str, conversation: Conversation, label: Fact | None, fact: Fact | None) -> None:
     if label and fact and all(label.get(key, fact[key]) == fact[key] for key in ("status", "type")):
         return
     names = (
-        each and f"{each['name']}: {each.get('type') or each['status']}" for each in (label, fact)
+        each and f"{each['name']}: {each.get('status') or each['type']}" for each in (label, fact)
     )
-    print(conversation.id, *names, sep=" | ")
-    for place in fact["evidence"][:4] if fact else ():
+    print(conversation.id, kind, *names, sep=" | ")
+    for place in fact["evidence"][:2] if fact else ():
         text = conversation.turns[place["turn"]].text
         print(
             f"  {place['turn']}: {text[max(place['start_char'] - 70, 0) : place['end_char'] + 40]}"
@@ -188,7 +188,7 @@ def main() -> None:
         if kind == "symptom":
             matched.setdefault(f"symptom, {conversation.id.partition('/')[0]}", []).append(pair)
         if options.errors:
-            print_error(conversation, *pair)
+            print_error(kind, conversation, *pair)
     for kind, found in matched.items():
         scores = order_scores(found) if kind == "order" else fact_scores(found)
         print(kind, json.dumps(scores))

@@ -11,9 +11,9 @@ from talkturn.facts.visit import Visit, says
 
 ANY_DRUG = "drug allergy"
 _ALLERGY_WORDS = frozenset(["allergy", "allergies", "allergic", "nkda"])
-_DRUGS = re.compile(r"\b(?:drugs?|medic\w+|meds|tablets|pills|anything|nkda)\b")
+_DRUGS = re.compile(r"\b(?:drugs?|medic\w+|meds|tablets|pills|to anything|nkda)\b")
 _NOT_DRUGS = re.compile(
-    r"\b(?:seasonal|environmental|food|foods|pets?|your|my|the|shots?|test\w*|season|reaction)\b"
+    r"\b(?:seasonal|environmental|food|foods|pets?|your|my|his|her|the|shots?|test\w*|season|reaction)\b"
 )
 # Words after "allergic" in which its object is looked for.
 REACH = 14
@@ -50,7 +50,7 @@ def find_allergies(visit: Visit, medicines: list[Medicine]) -> list[Fact]:
 
 def _read(visit: Visit, at: int, drugs: set[int]) -> Iterator[Fact]:
     span, clause = range(at, at + 1), visit.clause(at)
-    assertion = visit.dialogue.assertions.of(span)
+    assertion = visit.assertion(span)
     if assertion.other or (assertion.supposed and not assertion.asked):
         return
     near = range(max(clause.start, at - 3), min(visit.sentence(at).stop, at + REACH))
@@ -104,7 +104,7 @@ def _allergens(visit: Visit, span: range, status: str) -> Iterator[Fact]:
     end = 0
     for term in visit.terms_in(span, "allergen"):
         named = range(term.first, term.end)
-        assertion = visit.dialogue.assertions.of(named)
+        assertion = visit.assertion(named)
         if term.first >= end and not (assertion.other or assertion.asked):
             yield Fact(
                 "allergy", term.name, DENIED if assertion.negated else status, named, type="other"
@@ -128,7 +128,7 @@ def _unlisted(visit: Visit, at: int, drugs: set[int]) -> Iterator[Fact]:
     if (
         name
         and not _DRUGS.search(name)
-        and not re.search(r"\b(?:stuff|things?|think|know)\b", name)
+        and not re.search(r"\b(?:stuff|things?|anything|think|know)\b", name)
     ):
         yield Fact("allergy", name, PRESENT, range(first, end), type="other")
 

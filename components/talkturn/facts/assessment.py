@@ -115,7 +115,7 @@ def find_impressions(visit: Visit, mentions: list[Mention]) -> list[Fact]:
     candidates += [
         (as_said(visit, span).lower(), span)
         for span in _named_next(visit)
-        if named.isdisjoint(span)
+        if named.isdisjoint(range(span.start, span.stop + 10))
     ]
     found: dict[str, Fact] = {}
     for name, span in sorted(candidates, key=lambda candidate: candidate[1].start):
@@ -131,17 +131,17 @@ def find_impressions(visit: Visit, mentions: list[Mention]) -> list[Fact]:
             assertion.asked
             or assertion.other
             or assertion.past
-            or "history" in before
-            or " if " in f" {before}"
+            or says("as_known", before) or " if " in f" {before}"
         ):
             continue
         is_excluded = (assertion.negated and not assertion.hedged) or "not think" in before
         status = DENIED if is_excluded else UNCLEAR if says("doubts", before) else PRESENT
         span = widen(visit, span)
         fact = Fact("impression", as_said(visit, span), status, span)
-        if earlier := found.get(name):
-            fact.evidence = [visit.place(earlier.span), *earlier.evidence]
-        found[name] = fact
+        if (first := found.setdefault(name, fact)) is not fact:
+            first.evidence.append(visit.place(span))
+            # "Gastroenteritis, which is a tummy bug" is one thought.
+            first.status = first.status if span.start - first.span.stop < THOUGHT_REACH else status
     return list(found.values())
 
 

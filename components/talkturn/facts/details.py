@@ -1,18 +1,9 @@
 """Onset, severity and amount, in the speaker's words, and which symptom is the complaint."""
 
 from talkturn.dialogue import Place
-from talkturn.facts.fact import DENIED, IMPLIED, PAST, PRESENT, Fact
+from talkturn.facts.fact import DENIED, HABITS, IMPLIED, PAST, PRESENT, Fact
 from talkturn.facts.visit import Visit, says
 
-HABITS = (
-    "smoking",
-    "vaping",
-    "alcohol",
-    "cannabis",
-    "caffeine",
-    "recreational drugs",
-    "exercise habit",
-)
 # People open with these on their way to the real complaint.
 _GENERAL = ("stress", "feeling unwell", "anxiety", "pain", "injury")
 # How many questions after the complaint can still be about it.

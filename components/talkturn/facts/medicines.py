@@ -1,5 +1,6 @@
 """One fact for each medicine, from the mentions that `talkturn_medications` left on the Doc."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -14,6 +15,9 @@ DETAILS = {
     "frequency": "frequency",
     "duration": "duration",
 }
+
+# A drug this many words after a class is what the class meant.
+NAMED_NEXT = 16
 
 Column = Sequence[list[dict[str, Any]] | None]
 
@@ -54,9 +58,14 @@ def _medicine(visit: Visit, turn: int, mention: dict[str, Any]) -> Medicine:
                 details[DETAILS[name]] = Place(source["turn"], start, end)
     if other and (said := visit.dialogue.utterances.of_turn(other["turn"])):
         evidence.append(visit.dialogue.utterances.place(said[0 if other["turn"] > turn else -1]))
+    status = mention["status"]
+    if status == "other_person" and visit.proxy and not visit.assertion(span).other:
+        status = "taking"
+    if status == "hypothetical" and mention["category"] != "CLASS":
+        status = "unclear"
     return Medicine(
         mention["ingredient"] or mention["drug"].lower(),
-        mention["status"],
+        status,
         span,
         mention["category"] == "CLASS",
         visit.is_clinician(span.start),
@@ -73,7 +82,20 @@ def reconcile(visit: Visit, medicines: list[Medicine]) -> list[Fact]:
     for medicine in medicines:
         groups.setdefault(medicine.name, []).append(medicine)
     found = (_reconcile_one(visit, group) for group in groups.values())
-    return [fact for fact in found if fact]
+    facts = [fact for fact in found if fact]
+    named = [each.span.start for each in medicines if not each.is_class]
+    return [fact for fact in facts if not (groups[fact.name][0].is_class and _is_named_next(visit, fact, named))]
+
+
+def _is_named_next(visit: Visit, fact: Fact, drugs: list[int]) -> bool:
+    """As in "Any painkillers?" "Paracetamol.", and "a muscle relaxant, I'll write you Flexeril"."""
+    at = bisect_left(drugs, fact.span.stop)
+    if at == len(drugs) or drugs[at] - fact.span.stop > NAMED_NEXT:
+        return False
+    between = visit.spoken[fact.span.stop : drugs[at]]
+    is_list = len(between) < 6 and visit.turns[drugs[at]] == visit.turns[fact.span.start]
+    return not is_list and {"and", "also", "too"}.isdisjoint(between[-5:])
+
 
 
 def _reconcile_one(visit: Visit, group: list[Medicine]) -> Fact | None:
@@ -104,8 +126,10 @@ def _next_status(fact: Fact | None, new: Medicine) -> str:
         return new.status
     if new.status == "unclear" or not new.is_cued:
         return fact.status
-    if (fact.status, new.status) in (("taking", "starting"), ("starting", "taking")):
-        return "starting" if new.is_class and new.status == "starting" else fact.status
+    if (fact.status, new.status) == ("starting", "taking"):
+        return "starting" if fact.change else "taking"
+    if (fact.status, new.status) == ("taking", "starting"):
+        return "starting" if new.is_class else "taking"
     if new.status == "denied" and fact.status != "denied":
         return (
             "stopped"

@@ -98,6 +98,8 @@ class _Composer:
         self.linking = words["skipped"] | words["linking"]
         self.placing = words["skipped"] | words["placing"] | {"-"}
         self.used: set[int] = set()
+        self.indexes = {part: index for index, part in enumerate(parts)}
+        self.has_pain = False
 
     def mentions(self) -> Iterator[Mention]:
         earlier: list[int] = []
@@ -114,7 +116,9 @@ class _Composer:
                 sites = earlier
                 found = self._named(part, sites, only_listed="," in self._between(index - 1))
             earlier = sites if found else []
-            yield from found or self._without_site(index)
+            found = found or list(self._without_site(index))
+            self.has_pain |= part.name == "pain" and any(each.site for each in found)
+            yield from found
         for index, part in enumerate(self.parts):
             name = self.vocabulary.pairs.get((part.name, "trouble"))
             if name and part.section == "functions" and index not in self.used:
@@ -182,7 +186,8 @@ class _Composer:
             is_joined = is_joined and {"i", "you", "any", "it", "that"}.isdisjoint(gap)
         else:
             is_joined = all(each in self.joining or each in self.placing for each in gap)
-            is_joined = is_joined and gap[0] not in ("go", "i", "you")
+            is_joined = is_joined and gap[0] not in ("go", "i", "you") and word not in ("worse", "affected")
+            is_joined = is_joined and not (self.parts[index].name == "trouble" and self._leads(last + 1) and not self._between(last + 1))
         sites = [last + 1] * is_joined
         while 0 < len(sites) < 6 and self._is_listed(sites[-1]) and not self._leads(sites[-1] + 1):
             sites.append(sites[-1] + 1)
@@ -206,6 +211,21 @@ class _Composer:
                 found.append(Mention("symptom", name, span, head, is_normal, where))
         return found
 
+    def _site_nearby(self, part: Term) -> int | None:
+        """One more than the index of where the first pain is: "It hurts." "Where?" "My knee."."""
+        visit = self.visit
+        if visit.is_clinician(part.first) or not visit.assertion(range(part.first, part.end)).is_affirmed:
+            return None
+        spans = [visit.sentence(part.first), range(part.first - 20, part.end + 20)]
+        for exchange in visit.exchanges_after(part.end, 4):
+            spans += visit.answer(exchange)[:2] * ("where" in visit.question(exchange))
+        for span in spans:
+            for term in visit.terms_in(span, "sites"):
+                index = self.indexes.get(term)
+                if index is not None and index not in self.used and not self._leads(index) and not visit.is_clinician(term.first):
+                    return index + 1
+        return None
+
     def _with_side(self, site: Term) -> range:
         first, sides = site.first, ("left", "right", "both", "lower", "upper", "middle")
         start = max(self.visit.clause(first).start, first - 2)
@@ -226,6 +246,14 @@ class _Composer:
                     yield Mention("symptom", name, span, span)
                     return
         word = self.visit.words.norms[part.first]
+        if part.name == "tightness" and self.visit.terms_in(range(part.first - 25, part.first), "sites")[-1:]:
+            site = self.visit.terms_in(range(part.first - 25, part.first), "sites")[-1]
+            if site.name == "chest" and word != "heavy":
+                yield Mention("symptom", "chest tightness", span, span)
+        if part.name == "pain" and not self.has_pain and (site := self._site_nearby(part)):
+            for mention in self._named(part, [site - 1]):
+                yield mention._replace(span=span)
+                return
         if part.section == "complaints" and word not in _NEED_A_SITE:
             yield Mention(
                 "symptom", _PLAIN_NAMES.get(part.name, part.name), span, span, is_vague=True

@@ -22,11 +22,15 @@ _NARROWER = {
     "stiffness": (),
     "lump": ("swollen glands",),
     "discharge": ("runny nose",),
+    "vision changes": ("vision", "zigzags"),
+    "skin changes": ("rash",),
+    "weight loss or gain": ("weight loss", "weight gain"),
+    "urinary problems": ("urination", "frequency", "urine"),
+    "thyroid disease": ("thyroidism",),
     "diabetes": (),
     "cancer": (),
     "arthritis": (),
     "surgery": ("ectomy", "removal", "replacement", "repair", "section"),
-    "drug allergy": (),
 }
 
 
@@ -35,13 +39,12 @@ def _replaces(new: Fact, old: Fact) -> bool:
         return new.strength > old.strength or (old.status == UNCLEAR and old.strength == IMPLIED)
     if new.status == old.status:
         return new.strength > old.strength
-    if new.corrects or old.status == UNCLEAR:
+    if old.status == UNCLEAR or (new.corrects and not (new.is_qualified and new.status == DENIED)):
         return True
     if new.status == DENIED:
         # One relative's illness is not undone by another's health.
         return (
-            old.strength < STATED
-            and old.status != PAST
+            old.strength < new.strength and old.status != PAST
             and not new.is_qualified
             and new.kind != "family"
         )
@@ -85,6 +88,6 @@ def _is_covered(fact: Fact, facts: list[Fact]) -> bool:
         other.kind == fact.kind
         and other.name != fact.name
         and other.name.endswith(endings)
-        and (other.status == fact.status or (fact.name == "pain" and other.status == PRESENT))
+        and (other.status == fact.status == PRESENT or (other.status == fact.status and ' ' not in fact.name) or (fact.name == "pain" and other.status == PRESENT))
         for other in facts
     )

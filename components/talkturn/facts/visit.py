@@ -6,12 +6,14 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 
-from talkturn.dialogue import Dialogue, Exchange, Place, Segments, fold
+from talkturn.dialogue import Assertion, Dialogue, Exchange, Place, Segments, fold
 from talkturn.facts.vocabulary import DATA, Term, Vocabulary
 from talkturn.transcript import CLINICIAN
 
 # The most words of a sentence that are read on one side of a mention.
 REACH = 30
+# The words in which the reason for coming is given.
+OPENING = 400
 
 
 @cache
@@ -52,10 +54,30 @@ class Visit:
         self.terms = [
             term for term in vocabulary.find(words) if self.english[self.turns[term.first]]
         ]
+        self.terms = [term for term in self.terms if words.norms[term.first + 1 : term.end - 1] != [","]]
         self._term_firsts = [term.first for term in self.terms]
 
     def is_clinician(self, word: int) -> bool:
         return self.roles[self.turns[word]] == CLINICIAN
+
+    @cached_property
+    def proxy(self) -> str | None:
+        """The word for the patient, such as "son", if the first complaint is made for someone."""
+        for term in self.terms_in(range(OPENING), "symptom", "complaints"):
+            assertion = self.dialogue.assertions.of(range(term.first, term.end))
+            if self.is_clinician(term.first) or assertion.negated:
+                continue
+            said = self.plain(range(term.first))
+            cared_for = list(frame("cared_for").finditer(said))
+            is_third = assertion.other or says("third_person", self.before(term.first))
+            return cared_for[-1][1] if cared_for and is_third else "patient" if is_third and not assertion.other else None
+        return None
+
+    def assertion(self, span: range) -> Assertion:
+        found = self.dialogue.assertions.of(span)
+        if found.other and self.proxy and self.proxy in self.text(found.other).lower():
+            return found._replace(other=None)
+        return found
 
     def terms_in(self, span: range, *sections: str) -> list[Term]:
         first, end = (bisect_left(self._term_firsts, at) for at in (span.start, span.stop))

@@ -8,12 +8,14 @@ from talkturn.medications.attachment import REACH, attach
 from talkturn.medications.attributes import DRUG_MARK, find_attributes, overwrite
 from talkturn.medications.finder import MedicationFinder, Mention, moved, quote
 from talkturn.medications.rules import pattern
-from talkturn.medications.spans import INGREDIENT, Drug, fold
+from talkturn.medications.spans import DEVICE, INGREDIENT, Drug, fold
 from talkturn.transcript.roles import CLINICIAN
 
 Medication = dict[str, Any]
 # How many turns later "It's called Keflex" can still belong to the question before.
 FOLLOW_UP = 3
+# The most words from "I'll prescribe" to the drug.
+OFFER_REACH = 24
 
 
 def find_in_conversation(
@@ -62,8 +64,12 @@ class _Reader:
             exchange = self.dialogue.exchange_of(index)
             if exchange and index in exchange.questions:
                 self._hear_answer(mention, medication, exchange)
+            elif exchange and self._names_allergy(mention, medication, exchange):
+                self._set(medication, "allergy", exchange.question)
             elif exchange and not medication["cue"]:
                 self._hear_question(mention, medication, exchange)
+            if _key(medication) not in settled and self.roles[mention.turn] == CLINICIAN:
+                self._hear_offer(mention, medication, index)
             self._hear_dose(mention, medication, index)
             self._carry(mention, medication, settled)
 
@@ -101,8 +107,37 @@ class _Reader:
         if status:
             self._set(medication, status, reply)
 
+    def _names_allergy(self, mention: Mention, medication: Medication, exchange: Exchange) -> bool:
+        """A drug in the answer to "Any allergies?" is one, unless it is plainly said not to be."""
+        if not _says("asks allergy", self._text(exchange.questions[-3:])):
+            return False
+        if mention.verdict.is_about_allergy or mention.drug.label == DEVICE or medication["status"] == "other_person":
+            return False
+        index = self._utterance(mention)
+        is_taken = medication["cue"] and medication["status"] in ("taking", "starting")
+        is_taken = is_taken and not _says("reacts", self.dialogue.spoken(index))
+        return not is_taken and index in exchange.answer[:3] and self.roles[mention.turn] != CLINICIAN and not _says("tolerates", self.dialogue.spoken(index))
+
+    def _hear_offer(self, mention: Mention, medication: Medication, index: int) -> None:
+        """A drug that the clinician brings up as something to take: "It's worth trying Piriton"."""
+        assertion = self.dialogue.assertion(*mention.place)
+        if medication["status"] not in ("taking", "hypothetical") or mention.verdict.yes or mention.change:
+            return
+        word = self.dialogue.words.between(*mention.place).start
+        turn_start = int(self.dialogue.words.turn_starts[max(mention.turn - 2, 0)])
+        first = max(turn_start, word - OFFER_REACH)
+        norms, turns = self.dialogue.words.norms, self.dialogue.words.turns
+        before = " ".join(norms[at] for at in range(first, word) if self.roles[turns[at]] == CLINICIAN)
+        after = " ".join(norms[word : self.utterances.end_words[index]][:OFFER_REACH])
+        offers = list(pattern("context", "offers", r"\b", r"\b").finditer(before))
+        if assertion.negated or assertion.asked or assertion.past or not (offers or _says("offers after", after)):
+            return
+        since = before[max(offers[-1].start() - 40, 0) :] if offers else before[-40:]
+        if not (_says("defers", since) or _says("already", before[-40:] + " §")):
+            medication.update(status="starting", cue=medication["cue"] or medication["drug"])
+
     def _hear_question(self, mention: Mention, medication: Medication, exchange: Exchange) -> None:
-        """A bare "Penicillin" after "Any allergies?" is an allergy."""
+        """A bare "Metformin" after "What do you take?" is taken."""
         asked = self._text(exchange.questions[-3:])
         same = [
             each
@@ -111,7 +146,7 @@ class _Reader:
             if _key(each) == _key(medication) and each["other_turn"]
         ]
         statuses = [each["status"] for each in same]
-        statuses += [s for s in ("allergy", "stopped", "taking") if _says(f"asks {s}", asked)]
+        statuses += [s for s in ("stopped", "taking") if _says(f"asks {s}", asked)]
         if not statuses and _says("asks which", asked):
             earlier = self.utterances.turns[exchange.questions[0]]
             first = self.utterances.of_turn(max(earlier - FOLLOW_UP, 0)).start
