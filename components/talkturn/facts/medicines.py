@@ -112,13 +112,7 @@ def _reconcile_one(visit: Visit, group: list[Medicine]) -> Fact | None:
             evidence = [visit.place(fact.span), *fact.evidence] if fact else []
             fact = Fact("medication", each.name, status, each.span, evidence=evidence)
         _update(visit, fact, each, status)
-    if (
-        fact
-        and fact.status == "unclear"
-        and (group[0].is_class or not any(each.is_cued or not each.by_clinician for each in group))
-    ):
-        return None
-    return fact
+    return None if fact and fact.status == "unclear" and group[0].is_class else fact
 
 
 def _next_status(fact: Fact | None, new: Medicine) -> str:
@@ -152,12 +146,12 @@ def _update(visit: Visit, fact: Fact, new: Medicine, status: str) -> None:
         )
         change = (
             new.change
-            if new.change in ("increased", "decreased", "changed", "refilled")
+            if new.change in ("increased", "decreased", "refilled")
             else change
         )
         if change and (change != "stopped" or new.change == "stopped"):
             fact.change, fact.quote = change, visit.place(visit.clause(new.span.start))
-    if old_dose and dose and fact.change in ("increased", "decreased", "changed") and new.change:
+    if old_dose and dose and fact.change in ("increased", "decreased") and new.change:
         if visit.text(old_dose) != visit.text(dose):
             fact.details["previous_dose"] = old_dose
     if (

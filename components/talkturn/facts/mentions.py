@@ -14,6 +14,7 @@ GAP = 9
 # How many words back "Any blood?" looks for what is being talked about.
 TOPIC_REACH = 70
 _JOINTS = frozenset(["or", "and", "/", "nor", "either", "no"])
+_FUNCTION_OF = {"diarrhea": "stool", "constipation": "stool", "vomiting": "vomit", "sputum": "cough"}
 _PLAIN_NAMES = {"blood": "bleeding", "sores": "skin sores"}
 _CONDITION = re.compile(
     r"\w{3,}(?:itis|ectomy|otomy|plasty|opathy|a?emia|(?<!gn)osis|(?<!ar)[^r]oma)"
@@ -254,39 +255,7 @@ class _Composer:
             for mention in self._named(part, [site - 1]):
                 yield mention._replace(span=span)
                 return
-        if part.section == "complaints" and word not in _NEED_A_SITE:
+        if part.section == "complaints" and word not in self.vocabulary.words["placed"]:
             yield Mention(
                 "symptom", _PLAIN_NAMES.get(part.name, part.name), span, span, is_vague=True
             )
-
-
-_FUNCTION_OF = {
-    "diarrhea": "stool",
-    "constipation": "stool",
-    "vomiting": "vomit",
-    "sputum": "cough",
-}
-_NEED_A_SITE = frozenset(
-    [
-        "blood",
-        "bloody",
-        "heat",
-        "warmer",
-        "growth",
-        "enlarged",
-        "pulled",
-        "rolled",
-        "twisted",
-        "strained",
-        "jammed",
-        "banged",
-        "bump",
-        "uncomfortable",
-        "killing",
-        "drainage",
-        "draining",
-        "mass",
-        "seized",
-        "inflamed",
-    ]
-)

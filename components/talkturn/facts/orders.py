@@ -8,7 +8,7 @@ from talkturn.facts.medicines import Medicine
 from talkturn.facts.visit import Visit, frame, says
 
 TYPES = ("lab", "imaging", "referral", "other")
-CHANGES = ("increased", "decreased", "changed", "refilled", "stopped")
+CHANGES = ("increased", "decreased", "refilled", "stopped")
 # The most words from "I'll order" to what is ordered.
 REACH = 22
 # These are left out beside an order of their type that says more.
@@ -101,6 +101,8 @@ def _follow_ups(visit: Visit) -> Iterator[tuple[str, Fact]]:
                 "check in",
             )
             if not (is_timed or is_planned) or (says("warns", after) and not is_timed):
+                continue
+            if says("warns", visit.before(span.start, 45)) and not is_timed or says("sooner", after):
                 continue
             if says("done", before) or not _is_decided(visit, span, before):
                 continue

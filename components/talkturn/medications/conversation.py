@@ -127,13 +127,14 @@ class _Reader:
         turn_start = int(self.dialogue.words.turn_starts[max(mention.turn - 2, 0)])
         first = max(turn_start, word - OFFER_REACH)
         norms, turns = self.dialogue.words.norms, self.dialogue.words.turns
-        before = " ".join(norms[at] for at in range(first, word) if self.roles[turns[at]] == CLINICIAN)
+        is_silent = (self.dialogue.words.is_noise[first:word] | ~self.dialogue.words.is_word[first:word]).tolist()
+        before = " ".join(norms[at] for at in range(first, word) if self.roles[turns[at]] == CLINICIAN and not is_silent[at - first])
         after = " ".join(norms[word : self.utterances.end_words[index]][:OFFER_REACH])
         offers = list(pattern("context", "offers", r"\b", r"\b").finditer(before))
         if assertion.negated or assertion.asked or assertion.past or not (offers or _says("offers after", after)):
             return
         since = before[max(offers[-1].start() - 40, 0) :] if offers else before[-40:]
-        if not (_says("defers", since) or _says("already", before[-40:] + " §")):
+        if not (_says("defers", since) or _says("already", before[-60:] + " §") or " not " in after[:50]):
             medication.update(status="starting", cue=medication["cue"] or medication["drug"])
 
     def _hear_question(self, mention: Mention, medication: Medication, exchange: Exchange) -> None:

@@ -7,13 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from talkturn.dialogue import Dialogue, Phrases, Place
-from talkturn.dialogue.words import read_data
+from talkturn.dialogue import CUES, Dialogue, Phrases, Place
 from talkturn.medications.rules import sections, split_items
 from talkturn.medications.spans import Drug, Span
 
 OTHER_DRUG = "@"
-CUES = read_data("cues.toml")
 _MARKS = {",": ",", "?": "?", ".": ".", "!": ".", ";": "."}
 
 
@@ -40,7 +38,7 @@ class CueReader:
         for passage in passages:
             span = self.words.between(*passage)
             within[span.start : span.stop] = True
-        self._matches = [m for m in _phrases().find(self.words) if within[m.first_word]]
+        self._matches = _phrases().find(self.words, within=within)
         self._firsts = [match.first_word for match in self._matches]
 
     def read(self, passage: Place, drugs: Sequence[Drug], spans: Sequence[Span]) -> list[Cue]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from talkturn.dialogue import Dialogue, Place, read_text
+from talkturn.dialogue import Assertion, Dialogue, Place, read_text
 from talkturn.medications.attachment import REACH, SENTENCE_END, Described, attach
 from talkturn.medications.attributes import MEAL, find_attributes
 from talkturn.medications.cues import CueReader
@@ -111,6 +111,7 @@ def _read_passage(
     spans = sorted([*find_attributes(text, local), *slips])
     attributes = attach(text, kept, [span for span in spans if span.label != CLASS])
     assertions = [reader.dialogue.assertion(turn, d.start + start, d.end + start) for d in kept]
+    assertions = [_near(reader.dialogue, each, drug.start + start) for each, drug in zip(assertions, kept, strict=True)]
     verdicts = judge(text, reader.read(place, kept, spans), assertions, role=role)
     edges = [0, *(edge for drug in kept for edge in drug[:2]), len(text)]
     for index, (drug, described, verdict) in enumerate(
@@ -119,10 +120,18 @@ def _read_passage(
         if not verdict.cue and _is_course(text, described):
             verdict = Verdict("starting", described["duration"][:2])
         before, after = (text[edges[at] : edges[at + 1]] for at in (2 * index, 2 * index + 2))
-        change = find_change(before, after, verdict)
+        is_decided = not (assertions[index].supposed or assertions[index].hedged)
+        change = find_change(before, after, verdict) if is_decided else None
         placed = {name: moved(span, start) for name, span in described.items()}
         cue = verdict.cue and (verdict.cue[0] + start, verdict.cue[1] + start)
         yield Mention(turn, moved(drug, start), placed, verdict._replace(cue=cue), change)
+
+
+def _near(dialogue: Dialogue, assertion: Assertion, start: int) -> Assertion:
+    """A drug is not denied by "no better with it", nor by "without it the pain is worse"."""
+    no = assertion.negated
+    is_loose = no and (start - no.end > 20 or dialogue.words.texts[no.turn][no.start : no.end].lower() == "without")
+    return assertion._replace(negated=None) if is_loose else assertion
 
 
 def _without_synonyms(folded: str, drugs: list[Drug]) -> list[Drug]:

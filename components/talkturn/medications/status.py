@@ -21,7 +21,7 @@ STATUSES = (
     "allergy",
     "unclear",
 )
-CHANGES = ("increased", "decreased", "refilled", "changed")
+CHANGES = ("increased", "decreased", "refilled")
 # Cues on each side of a drug that the rules can see.
 WINDOW = 24
 DEFINITE = ("the ", "my ", "your ")
