@@ -58,11 +58,11 @@ def test_facts_allergies_and_the_note_as_text(open_page, make_visit):
     ]
     page = open_page(conversation_page(doc))
     text = {name: page.inner_text(f"#{name} table").split() for name in sections(page)[2:4]}
-    assert text["allergies"] == ["present", "penicillin", "rash", "1"]
-    assert text["medications"] == ["taking", "sertraline", "100", "mg", "1"]
+    assert text["allergies"] == ["present", "penicillin", "·", "rash", "1"]
+    assert text["medications"] == ["taking", "sertraline", "·", "100", "mg", "1"]
     assert (
         " ".join(page.inner_text("#facts table").split())
-        == "present cough two weeks 1 denied fever 1"
+        == "present cough · two weeks 1 denied fever 1"
     )
     page.click("#summary .cite a >> nth=0")
     assert page.evaluate("`${[...CSS.highlights.get('cited')]}`") == "Zoloft"

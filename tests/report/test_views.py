@@ -68,7 +68,7 @@ def test_the_terminal_leads_with_the_note(make_visit):
     assert max(map(len, lines)) <= 70
     text = " ".join(" ".join(lines).split())
     assert text.endswith("Patient: I want to stop drinking. [change]")
-    assert "taking sertraline (Zoloft) 50 mg, daily [1]" in text
+    assert "taking sertraline (Zoloft): 50 mg, daily [1]" in text
     assert "Low mood" in text
     assert "stop drinking" not in TerminalView().render(record)
 

@@ -88,17 +88,22 @@ def fact_citations(fact: dict[str, Any]) -> list[Citation]:
 def fact_lines(record: Record, kind: str) -> list[Line]:
     """What was denied comes last."""
     facts = [fact for fact in record.get("facts") or () if fact["kind"] == kind]
-    return [
-        Line(_fact_name(fact), fact["status"], fact["detail"] or "", fact_citations(fact))
-        for fact in sorted(facts, key=lambda fact: fact["status"] == "denied")
-    ]
+    return [_fact_line(fact) for fact in sorted(facts, key=lambda f: f["status"] == "denied")]
 
 
-def _fact_name(fact: dict[str, Any]) -> str:
-    said = fact.get("said") if fact["kind"] in ("medication", "allergy") else None
-    if said and fact["name"] != "drug allergy" and fact["name"].lower() not in said.lower():
-        return f"{fact['name']} ({said})"
-    return fact["name"]
+def _fact_line(fact: dict[str, Any]) -> Line:
+    kind, name, status, detail = fact["kind"], fact["name"], fact["status"], fact["detail"] or ""
+    said, details = fact.get("said") or name, fact.get("details") or {}
+    if kind in ("medication", "allergy") and not {*said.lower().split()} & {*name.lower().split()}:
+        name = name if name == "drug allergy" else f"{name} ({said})"
+    if kind == "medication" and details.get("change") in ("increased", "decreased", "changed"):
+        earlier = f" from {details['previous_dose']}" if details.get("previous_dose") else ""
+        detail = "; ".join(filter(None, [detail, f"{details['change']}{earlier}"]))
+    elif kind == "order":
+        status = {"followup": "follow-up", "other": "order"}.get(fact["type"], fact["type"])
+    elif kind == "advice":
+        name, status = "", None
+    return Line(name, status, detail, fact_citations(fact))
 
 
 def allergies(record: Record) -> list[Line] | None:

@@ -95,7 +95,7 @@ class TerminalView:
         if lines == []:
             yield self.line("None found in what was said.", pad=2, style=DIM)
         for name, status, detail, citations in lines or ():
-            text = f"{name} {detail} {_cite(each.turn for each in citations)}"
+            text = f"{name}{': ' * bool(detail)}{detail} {_cite(each.turn for each in citations)}"
             yield self.line(text, label=spaced(status), pad=13)
 
     def phq9(self, record: Record) -> Iterator[str]:
@@ -123,7 +123,7 @@ class TerminalView:
             yield self.line("; ".join(missing), label="not found", pad=13, style=DIM)
 
     def topics(self, record: Record) -> Iterator[str]:
-        ranked = sorted((record["topics"] or {}).items(), key=lambda item: -item[1]["words"])
+        ranked = sorted((record["topics"] or {}).items(), key=lambda item: -item[1]["turns"])
         if ranked:
             named = (f"{topic_name(topic)} ({counted(n['turns'], 'turn')})" for topic, n in ranked)
             yield self.line("; ".join(named), pad=2)

@@ -29,8 +29,10 @@ function align(before, texts, after = texts.map(checksum)) {
     for (const place of order) {
       const to = place + shift;
       if (found.has(place)) shift = found.get(place) - place;
-      else if (!taken.has(to) && before[place] === after[to]) taken.add(found.set(place, to).get(place));
-      else if (taken.has(to) || !acrossEdits) shift = NaN;
+      else if (to in after && !taken.has(to) && before[place] === after[to]) {
+        found.set(place, to);
+        taken.add(to);
+      } else if (taken.has(to) || !acrossEdits) shift = NaN;
     }
   }
   return found;

@@ -85,3 +85,4 @@ all("table.sortable").forEach((table, number) => {
   }
   for (const sort of sorts) attempt(() => sortTable(table, ...sort));
 });
+addEventListener("beforeprint", () => all("#notices").forEach((notices) => (notices.open = true)));

@@ -2,7 +2,7 @@
 const PREFIX = "talkturn.review.v2.";
 const COOKIE_SIZE = 3900;
 const [undos, redos] = [[], []];
-let [undownloaded, dismissed, waiting] = [false, false, []];
+let [undownloaded, dismissed, waiting, kept] = [false, false, [], true];
 
 // Firefox has a storage for each file, and a page's file is renamed when a namesake joins it. Its
 // cookies are common to all files, so they hold a copy. Only a page from a server would send them.
@@ -41,7 +41,8 @@ function saveReview() {
   const rows = [...turns.filter(isReviewed).map(rowOf), ...waiting];
   const review = { key: DATA.key, time: Date.now(), name: ownName, sums: ownSums, rows, undownloaded, dismissed };
   attempt(() => copyToCookies(PREFIX + DATA.key, review));
-  if (!storage.set(PREFIX + DATA.key, review) && undownloaded) {
+  kept = storage.set(PREFIX + DATA.key, review);
+  if (!kept && undownloaded) {
     tell("unsaved", [make("p", {}, "This browser cannot keep the review. Download it before you leave.")]);
   }
   drawStatus();
@@ -118,6 +119,6 @@ function drawStatus() {
 }
 
 // Without this, two tabs of one conversation would each save over the other.
-addEventListener("storage", (event) => event.key?.startsWith(PREFIX) && loadReview());
+addEventListener("storage", (event) => kept && event.key?.startsWith(PREFIX) && loadReview());
 addEventListener("beforeunload", (event) => undownloaded && event.preventDefault());
 loadReview();

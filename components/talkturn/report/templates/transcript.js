@@ -100,6 +100,7 @@ document.addEventListener("click", (event) => {
   event.preventDefault();
   const hash = link.getAttribute("href");
   // Back then returns to the finding. In a notebook's frame, a link would leave the page.
+  remember({ isPlaced: true });
   if (window === top) history.pushState(null, "", hash);
   if (turnAt(hash)) return goTo(turnAt(hash), link.dataset.span?.split(" ").map(Number));
   Object.assign(one(hash), { tabIndex: -1 }).focus({ preventScroll: true });
@@ -109,8 +110,9 @@ one("#turns").addEventListener("focusin", ({ target }) => {
   if (target.closest(".turn")) select(turnAt(`#${target.closest(".turn").id}`));
 });
 one("#transcript .toolbar").addEventListener("input", ({ target }) => filters.includes(target) && applyFilters());
-addEventListener("hashchange", () => goTo(turnAt(location.hash)));
+const followAddress = () => history.state?.isPlaced || goTo(turnAt(location.hash));
+addEventListener("hashchange", followAddress);
 addEventListener("pageshow", () => {
   applyFilters();
-  goTo(turnAt(location.hash));
+  followAddress();
 });
