@@ -1,10 +1,12 @@
 """Labels as people type them into a table: in several spellings, or in the wrong column."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
 LONGEST_LABEL = 6  # In words. A longer one is taken for a label only if it is used again.
 FREE_TEXT_SHARE = 0.25
+_CONTACT = re.compile(r"\d(?:[ ().-]{0,2}\d){6}|\w@\w")  # A telephone number or an address.
 
 
 def usual_spellings(labels: Iterable[str | None], key: Callable[[str], str]) -> dict[str, str]:
@@ -15,8 +17,10 @@ def usual_spellings(labels: Iterable[str | None], key: Callable[[str], str]) -> 
 
 
 def reads_as_speech(label: str) -> bool:
+    """Or as a note with someone's contact details."""
     words = len(label.split())
-    return words > LONGEST_LABEL or (words > 1 and label.endswith((".", "?", "!")))
+    is_sentence = words > LONGEST_LABEL or (words > 1 and label.endswith((".", "?", "!")))
+    return is_sentence or bool(_CONTACT.search(label))
 
 
 def stray_sentences(labels: Iterable[str | None]) -> set[str]:

@@ -16,6 +16,7 @@ from talkturn.formulas import unescape_formula
 from talkturn.mi.sequences import tabulate
 from talkturn.report import tables
 from talkturn.report.conversation import PAGES, conversation_page
+from talkturn.report.corrections import COLUMNS as CORRECTIONS
 from talkturn.report.files import PRIVATE_FOLDER, open_text, write_text
 from talkturn.report.output_folder import STATE
 from talkturn.report.overview import INDEX, Entry, Overview, make_entry
@@ -89,7 +90,7 @@ class Drafts:
         self._write(TRANSITIONS, tables.TRANSITIONS, tabulate(self.overview.code_transitions))
         self._write(FAILURES, tables.FAILURES, map(vars, failures))
         described |= {TRANSITIONS: tables.TRANSITIONS, FAILURES: tables.FAILURES}
-        described |= {"*.corrections.csv": tables.CORRECTIONS.columns}
+        described |= {"*.corrections.csv": tuple(tables.Column(*each) for each in CORRECTIONS)}
         write_table(
             self.draft / DICTIONARY,
             ["table", "column", "type", "meaning"],

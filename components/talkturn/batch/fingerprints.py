@@ -27,21 +27,23 @@ def analyzer_digest(analyzer: Analyzer) -> str:
     folder = pipeline_path(analyzer.pipeline)
     config = spacy.util.load_config(folder / "config.cfg", analyzer.config)
     files = [path for path in _files(PACKAGE) if not path.is_relative_to(BUNDLED)]
-    files += [folder / "config.cfg", *_files(folder / "vocab")]
+    files += [folder / "config.cfg", *_files(folder / "tokenizer"), *_files(folder / "vocab")]
     for name, settings in config["components"].items():
         files += _files(folder / name)
         if settings.get("factory") == "talkturn_featurizer" and settings.get("encoder"):
-            files += find_encoder_files(settings["encoder"])
+            files += find_encoder_files(settings["encoder"], settings.get("revision"))
         if settings.get("factory") == "talkturn_fidelity" and settings.get("codebook"):
             files += _files(Path(settings["codebook"]))
     contents = [file_digest(path) for path in files]
     return digest(json.dumps([spacy.__version__, analyzer.config, contents]).encode())
 
 
-def conversation_key(conversation: Conversation, analyzer: str) -> str:
+def conversation_key(conversation: Conversation, analyzer: str, review: str = "") -> str:
     """Of the conversation as it was read, so the reading options count, but its place does not."""
     turns = list(map(_turn_values, conversation.turns))
-    return digest(json.dumps([analyzer, conversation.id, conversation.notices, turns]).encode())
+    return digest(
+        json.dumps([analyzer, review, conversation.id, conversation.notices, turns]).encode()
+    )
 
 
 def _files(root: Path) -> Iterator[Path]:

@@ -15,6 +15,7 @@ from talkturn.transcript import Conversation
 if TYPE_CHECKING:  # A run that only prints starts sooner without these.
     from talkturn.batch.drafts import Rendered
     from talkturn.batch.folder import ResultFolder
+    from talkturn.report.corrections import Review, Reviews
 
 TASK_WEIGHT = 200  # Any conversation costs about as much as this many more characters.
 
@@ -27,6 +28,7 @@ class Task:
     id: str = ""
     conversation: Conversation | None = None
     metadata: dict[str, Any] = field(default_factory=dict)
+    review: "Review | None" = None
     key: str = ""
     result: str = ""
     reused: bool = False
@@ -49,14 +51,15 @@ class Worker:
     render: "Callable[[Record], Rendered] | None"
 
     def __call__(self, tasks: list[Task]) -> list[Task]:
-        results = iter(self.analyzer([task.conversation for task in tasks if task.conversation]))
+        batch = [task.conversation for task in tasks if task.conversation]
+        results = iter(self.analyzer(batch, {t.id: t.review for t in tasks if t.review}))
         for task in tasks:
             if task.conversation or task.reused:
                 self._finish(task, json.loads(task.result) if task.reused else next(results))
         return tasks
 
     def _finish(self, task: Task, result: Record | InputError) -> None:
-        task.conversation = None
+        task.conversation = task.review = None
         if isinstance(result, InputError):
             task.failure = result
             return
@@ -73,9 +76,10 @@ def run_batch(
     jobs: int = 1,
     folder: "ResultFolder | None" = None,
     metadata: Metadata | None = None,
+    reviews: "Reviews | None" = None,
 ) -> Generator[Task, None, None]:
     """Finished tasks, in input order. The caller publishes `folder` once it has seen them all."""
-    tasks: Iterable[Task] = (_make_task(item, metadata) for item in conversations)
+    tasks: Iterable[Task] = (_make_task(item, metadata, reviews) for item in conversations)
     if folder:
         tasks = _with_known_results(tasks, analyzer, folder)
     worker = Worker(analyzer, folder.drafts.render if folder else None)
@@ -87,9 +91,12 @@ def run_batch(
         yield task
 
 
-def _make_task(item: Conversation | InputError, metadata: Metadata | None) -> Task:
+def _make_task(
+    item: Conversation | InputError, metadata: Metadata | None, reviews: "Reviews | None"
+) -> Task:
     if isinstance(item, Conversation):
-        return Task(item.source, item.id, item, metadata.row(item.id) if metadata else {})
+        row = metadata.row(item.id) if metadata else {}
+        return Task(item.source, item.id, item, row, reviews.find(item) if reviews else None)
     # A copy, because the error's traceback would keep the whole file in memory.
     return Task(item.source, failure=InputError(item.source, item.cause, item.line))
 
@@ -102,7 +109,8 @@ def _with_known_results(
     settings = analyzer_digest(analyzer)
     for task in tasks:
         if task.conversation:
-            task.key = conversation_key(task.conversation, settings)
+            review = task.review.digest if task.review else ""
+            task.key = conversation_key(task.conversation, settings, review)
             if result := folder.journal.find(task.key):
                 task.conversation, task.result, task.reused = None, result, True
         yield task

@@ -17,7 +17,14 @@ from talkturn.batch.earlier_outputs import earlier_outputs
 from talkturn.batch.progress import FileProgress
 from talkturn.batch.runner import run_batch
 from talkturn.cli.metadata import add_metadata_arguments, read_metadata, tell_mismatches
-from talkturn.cli.printing import exit_status, tell, tell_failures, tell_notice, tell_set_aside
+from talkturn.cli.printing import (
+    exit_status,
+    tell,
+    tell_failures,
+    tell_notice,
+    tell_replaced,
+    tell_set_aside,
+)
 from talkturn.cli.reading import add_reading_arguments, reading_options
 from talkturn.errors import InputError, TalkturnError
 from talkturn.loading import pipeline_path
@@ -27,6 +34,7 @@ from talkturn.study.metadata import Metadata
 
 if TYPE_CHECKING:
     from talkturn.batch.folder import ResultFolder
+    from talkturn.report.corrections import Reviews
 
 # The options that change a component's setting, and what a pipeline without that component lacks.
 SETTINGS = {
@@ -55,6 +63,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="say whether the conversations are counselling, and so get MI grades and feedback",
     )
     add("--codebook", metavar="NAME|FILE", help="the codebook of a pipeline with your own MI codes")
+    add(
+        "--corrections",
+        metavar="DIR",
+        type=Path,
+        action="append",
+        default=[],
+        help="apply the reviews that were downloaded from the pages",
+    )
     add_metadata_arguments(parser)
     add_reading_arguments(parser)
 
@@ -78,11 +94,13 @@ def _analyze(
     metadata: Metadata | None,
     folder: "ResultFolder | None",
 ) -> int:
-    inputs = find_inputs(options.paths, skip=_tables(options))
+    show, reviews = _printer(options), _read_reviews(options)
+    downloads = [*reviews.replaced, *(review.source for review in reviews)] if reviews else []
+    others = [*_tables(options), *downloads]
+    inputs = find_inputs(options.paths, skip=others)
     skip = earlier_outputs(inputs, given=options.paths)
     reading = ReadOptions(**reading_options(options))
-    conversations = partial(read_all, options.paths, reading, skip=[*skip, *_tables(options)])
-    show = _printer(options)
+    conversations = partial(read_all, options.paths, reading, skip=[*skip, *others])
     # Results on the screen show progress themselves.
     redraw = sys.stderr.isatty() and not (show and sys.stdout.isatty())
     progress = FileProgress(max(len(inputs) - len(skip), 1), redraw=redraw)
@@ -92,7 +110,12 @@ def _analyze(
     failures: list[InputError] = []
     reused = notices = 0
     tasks = run_batch(
-        conversations(), analyzer, jobs=options.jobs, folder=folder, metadata=metadata
+        conversations(),
+        analyzer,
+        jobs=options.jobs,
+        folder=folder,
+        metadata=metadata,
+        reviews=reviews,
     )
     with closing(tasks), closing(progress):
         for task in tasks:
@@ -110,6 +133,10 @@ def _analyze(
     if folder and notices > NOTICES_TOLD:
         tell(f"{counted(notices - NOTICES_TOLD, 'more notice')}: see notices.csv")
     tell_mismatches(metadata)
+    for review in reviews.unused() if reviews else ():
+        tell(
+            f"{review.source}: no conversation has the speech of '{review.id}', so it was not used"
+        )
     tell_failures(failures)
     # A run that found nothing, as after a mistyped path, must not replace earlier results.
     if folder and progress.conversations:
@@ -130,6 +157,16 @@ def _publish(
     earlier = f" ({reused:,} unchanged since an earlier run)" if reused else ""
     done = counted(counts["conversations"], "conversation")
     tell(f"Wrote {done}{earlier}. Open {folder.path / 'index.html'}")
+
+
+def _read_reviews(options: argparse.Namespace) -> "Reviews | None":
+    if not options.corrections:
+        return None
+    from talkturn.report.corrections import read_corrections
+
+    reviews = read_corrections(options.corrections)
+    tell_replaced(reviews.replaced)
+    return reviews
 
 
 def _tables(options: argparse.Namespace) -> list[Path]:

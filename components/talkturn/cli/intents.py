@@ -99,7 +99,7 @@ def _discover(
         if renaming:
             renaming.check(discovery.clusters)
         if draft:
-            write_folder(draft, discovery, clusterer, options.table.name, progress)
+            write_folder(draft, discovery, clusterer, options, progress)
     if isinstance(options.clusters, int) and len(discovery.clusters) < options.clusters:
         found = counted(len(discovery.clusters), "cluster")
         tell(f"The messages differ enough for {found} only.")
@@ -122,19 +122,25 @@ def _route(
             progress("Routing", len(results), len(messages))
     if draft:
         write_results(draft / ROUTED, messages, results)
+    return results, [*_size_lines(results), *_left_out(results)]
+
+
+def _size_lines(results: Sequence[dict[str, Any]]) -> list[str]:
     sizes = Counter(result["intent"] for result in results if not result["removed"])
-    lines = [f"{size:8,}  {printable(intent)}" for intent, size in sizes.most_common()]
-    return results, ["messages  intent", *lines, *_left_out(results)]
+    return ["messages  intent", *(f"{n:8,}  {printable(name)}" for name, n in sizes.most_common())]
 
 
 def _cluster_lines(discovery: Discovery) -> list[str]:
     from talkturn.intents.analysis import label_scores
 
-    lines, role = ["cluster  messages  name"], None
-    for cluster in discovery.clusters:
-        if cluster.role != role:
-            lines.append(f"role: {(role := cluster.role) or 'not known'}")
-        lines.append(f"{cluster.id:7}  {cluster.size:8,}  {printable(cluster.name)}")
+    if discovery.is_labelled:  # Labels cut across clusters, so a cluster's size is no intent's.
+        lines = _size_lines(discovery.results)
+    else:
+        lines, role = ["cluster  messages  name"], None
+        for cluster in discovery.clusters:
+            if cluster.role != role:
+                lines.append(f"role: {(role := cluster.role) or 'not known'}")
+            lines.append(f"{cluster.id:7}  {cluster.size:8,}  {printable(cluster.name)}")
     for role, scores in label_scores(discovery).items():
         lines += ["", f"precision  recall    F1  majority intent{f' ({role})' if role else ''}"]
         for score in scores:

@@ -1,5 +1,9 @@
 """The folder that `talkturn intents --out` writes."""
 
+import argparse
+import os
+import shlex
+import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +18,11 @@ from talkturn.report.output_folder import output_folder
 
 PAGE, PIPELINE, ROUTED = "index.html", "pipeline", "routed.csv"
 DISCOVERY_FILES = (PAGE, PIPELINE, *tables.FILES)
+# What decides the clusters. Their number is in the table of names.
+RERUN_OPTIONS = (
+    *("pipeline", "text_column", "role_column", "sheet", "no_roles", "method"),
+    *("automatic", "prefix", "keep_automatic", "no_mask"),
+)
 
 
 @contextmanager
@@ -35,7 +44,11 @@ def intents_folder(path: Path, table: Path, *, routing: bool, overwrite: bool) -
 
 
 def write_folder(
-    folder: Path, discovery: Discovery, clusterer: IntentClusterer, title: str, progress: Progress
+    folder: Path,
+    discovery: Discovery,
+    clusterer: IntentClusterer,
+    options: argparse.Namespace,
+    progress: Progress,
 ) -> None:
     from talkturn.intents.analysis import analyse
     from talkturn.report.intents_page import intents_page
@@ -43,7 +56,19 @@ def write_folder(
     progress("Writing the page and tables", 0, 1)
     analysis = analyse(discovery, clusterer.pretrained)
     tables.write_tables(folder, discovery, analysis)
-    write_text(folder / PAGE, intents_page(discovery, analysis, title=title))
+    page = intents_page(discovery, analysis, title=options.table.name, rerun=_rerun(options))
+    write_text(folder / PAGE, page)
     clusterer.nlp.meta.pop("performance", None)  # These scores were of the other components.
     clusterer.nlp.meta.update(name="intents", description="Routes messages to intents.")
     clusterer.nlp.to_disk(folder / PIPELINE)
+
+
+def _rerun(options: argparse.Namespace) -> str:
+    """The command that finds the same clusters, and gives them the downloaded names."""
+    words = ["talkturn", "intents", str(options.table)]
+    for name in RERUN_OPTIONS:
+        flag, value = f"--{name.replace('_', '-')}", getattr(options, name)
+        values = value if isinstance(value, list) else [value] * bool(value)
+        words += [flag if each is True else f"{flag}={each}" for each in values]
+    words += ["--names", tables.CLUSTERS, f"--out={options.out}", "--overwrite"]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

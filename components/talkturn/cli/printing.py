@@ -1,7 +1,7 @@
 """Results go to standard output, and messages to standard error."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,11 @@ def tell_failures(failures: Iterable[InputError]) -> None:
 def tell_notice(conversation_id: str, notice: dict[str, Any]) -> None:
     turn = "" if notice["turn"] is None else f", turn {notice['turn']}"
     tell(f"Notice: {conversation_id}{turn}: {notice['message']}")
+
+
+def tell_replaced(downloads: Mapping[Path, Path]) -> None:
+    for older, newer in downloads.items():
+        tell(f"{older} was left out: {newer} is a later download of the same conversation")
 
 
 def tell_set_aside(paths: Iterable[Path]) -> None:

@@ -55,7 +55,8 @@ def map_places(discovery: Discovery) -> dict[int, tuple[float, float]]:
     from sklearn.decomposition import PCA
     from sklearn.manifold import TSNE
 
-    shown = _thinned(list(range(len(discovery.sample))), MAP_POINTS)
+    sample = discovery.sample
+    shown = _thinned(list(range(len(sample))), MAP_POINTS)
     vectors = discovery.vectors[shown]
     if len(np.unique(vectors, axis=0)) < 8:
         return {}
@@ -64,7 +65,7 @@ def map_places(discovery: Discovery) -> dict[int, tuple[float, float]]:
     tsne = TSNE(perplexity=perplexity, metric="cosine", max_iter=500, angle=0.7, random_state=0)
     points = tsne.fit_transform(reduced)
     points = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-6)
-    return {discovery.sample[at]: (x, y) for at, (x, y) in zip(shown, points.tolist(), strict=True)}
+    return {sample[at]: (x, y) for at, (x, y) in zip(shown, points.tolist(), strict=True)}
 
 
 def _rows_by_role(discovery: Discovery) -> dict[str | None, list[int]]:

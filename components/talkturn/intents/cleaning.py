@@ -13,8 +13,7 @@ AUTOMATIC = (
     r"(automatic|automated|auto)[- ]?(reply|response|message) ?:",
 )
 PREFIXES = ("Annotation:", "Re:", "Fw:", "Fwd:")
-# A message says what it wants early, and the encoder reads no further than this.
-MAX_CHARACTERS = 2_000
+_WORD_CHARACTER = re.compile(r"[^\W_]")
 
 
 class Cleaner:
@@ -30,12 +29,15 @@ class Cleaner:
         self._prefixes = re.compile(rf"(?:(?:{'|'.join(choices)})(?:(?<!\w)|(?!\w)) ?)*", re.I)
 
     def clean(self, text: str) -> tuple[str, str | None]:
-        """The text to model, and None; or no text, and "automatic" or "empty"."""
-        text = " ".join(text.replace("’", "'").split())[:MAX_CHARACTERS]
+        """The text to model, and None; or no text, and "automatic" or "empty".
+
+        Emoji and punctuation alone count as empty: the models cannot tell one from another.
+        """
+        text = " ".join(text.replace("’", "'").split())
         if any(pattern.match(text) for pattern in self._automatic):
             return "", "automatic"
         text = self._prefixes.sub("", text, count=1).encode(errors="replace").decode()
-        return text, None if text else "empty"
+        return (text, None) if _WORD_CHARACTER.search(text) else ("", "empty")
 
 
 def _compile(pattern: str) -> re.Pattern[str]:

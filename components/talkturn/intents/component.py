@@ -1,19 +1,28 @@
 """`talkturn_intent_clusterer`: discovers intents in `fit`, then sets `doc._.intent`."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
+from spacy.util import minibatch
 
 from talkturn.component import ConversationPipe
 from talkturn.errors import TalkturnError
+from talkturn.features.fingerprint import check_fingerprint
 from talkturn.intents.cleaning import AUTOMATIC, PREFIXES, Cleaner
 from talkturn.intents.model import IntentModel
 from talkturn.intents.pretrained import Pretrained
-from talkturn.intents.results import Discovery, Message, Progress, no_progress, sender_role
+from talkturn.intents.results import (
+    Discovery,
+    Message,
+    Progress,
+    no_progress,
+    sender_role,
+    tidy_names,
+)
 from talkturn.transcript import ensure_turns, get_column
 
 FACTORY = "talkturn_intent_clusterer"
@@ -21,6 +30,8 @@ FACTORY = "talkturn_intent_clusterer"
 
 class IntentClusterer(ConversationPipe):
     """`min_similarity` replaces the fitted floor under which a message is unknown."""
+
+    format_version = 2
 
     def __init__(self, nlp: Language, name: str, *, min_similarity: float | None = None) -> None:
         super().__init__(name)
@@ -96,28 +107,35 @@ class IntentClusterer(ConversationPipe):
         router = self._fitted().router
         if not set(names) <= {*router.clusters, *router.intents}:
             raise TalkturnError("Rename a cluster by its number, or by one of `labels`.")
-        router.intents = [
-            names.get(cluster) or names.get(intent) or intent
-            for cluster, intent in zip(router.clusters, router.intents, strict=True)
-        ]
+        routes = zip(router.clusters, router.intents, strict=True)
+        router.intents = tidy_names([names.get(n) or names.get(name) or name for n, name in routes])
 
     def route(self, messages: Iterable[str | Message]) -> list[dict[str, Any]]:
         """What `doc._.intent` would be for each message, without making Docs."""
-        found = _as_messages(messages)
-        return self._fitted().route(found, self.pretrained, floor=self.min_similarity)
+        model = self._fitted()
+        check_fingerprint(model.fingerprint, self.pretrained.sources.digest, self.name)
+        return model.route(_as_messages(messages), self.pretrained, floor=self.min_similarity)
 
     def annotate(self, doc: Doc) -> None:
-        turns = _turns(doc)
-        role = turns[0].role if turns else None
-        # Only a role's name is a speaker here: "Refill: lisinopril" keeps its first word.
-        text = " ".join(turn.text for turn in turns if turn.role == role) if role else doc.text
-        doc._.intent = self.route([Message(text, role)])[0]
+        doc._.intent = self.route([_message(doc)])[0]
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        for docs in minibatch(stream, batch_size):
+            for doc, intent in zip(docs, self.route(map(_message, docs)), strict=True):
+                doc._.intent = intent
+                yield doc
 
     def get_state(self) -> dict[str, Any]:
         return self.model.get_state() if self.model else {}
 
     def set_state(self, state: dict[str, Any]) -> None:
         self.model = IntentModel.from_state(state)
+
+    def migrate(
+        self, state: dict[str, Any], saved_format: int, *, stock: str | None
+    ) -> dict[str, Any]:
+        """Format 1 has no fingerprint. The featurizer checks that its sources are the released."""
+        return state | {"fingerprint": {}}
 
     def _fitted(self) -> IntentModel:
         if self.model is None:
@@ -128,7 +146,9 @@ class IntentClusterer(ConversationPipe):
         return self.model
 
 
-@Language.factory(FACTORY, default_config={"min_similarity": None}, assigns=["doc._.intent"])
+@Language.factory(
+    FACTORY, default_config={"min_similarity": None}, requires=[], assigns=["doc._.intent"]
+)
 def make_intent_clusterer(
     nlp: Language, name: str, min_similarity: float | None
 ) -> IntentClusterer:
@@ -148,6 +168,14 @@ def _as_messages(messages: Iterable[Any]) -> list[Message]:
 
 def _usual_role(role: str) -> str:
     return sender_role(role) or role
+
+
+def _message(doc: Doc) -> Message:
+    turns = _turns(doc)
+    role = turns[0].role if turns else None
+    # Only a role's name is a speaker here: "Refill: lisinopril" keeps its first word.
+    text = " ".join(turn.text for turn in turns if turn.role == role) if role else doc.text
+    return Message(text, role)
 
 
 def _turns(doc: Doc) -> list[Message]:

@@ -14,7 +14,7 @@ from talkturn.intents.model import CHUNK, IntentModel
 from talkturn.intents.naming import describe_clusters
 from talkturn.intents.placing import fit_router, place
 from talkturn.intents.pretrained import Pretrained
-from talkturn.intents.results import Discovery, Message, Progress, no_intent
+from talkturn.intents.results import Discovery, Message, Progress, no_intent, tidy_names
 from talkturn.intents.role_model import LDA, METHODS, RoleModel
 from talkturn.intents.router import Territory
 from talkturn.intents.sampling import Counts, Wording, draw_sample, group_wordings, share_clusters
@@ -55,13 +55,15 @@ def discover(
     for sample, observed, count in zip(samples, seen, shares.values(), strict=True):
         progress("Clustering", len(groups), len(samples))
         groups.append(RoleModel(sample, space.embed(observed), count, method))
-    clusters = describe_clusters(groups, messages, pretrained.is_common)
-    for cluster in clusters:
-        cluster.name = names.get(cluster.id) or cluster.name
+    clusters = describe_clusters(groups, messages)
+    given = tidy_names([names.get(cluster.id) or cluster.name for cluster in clusters])
+    for cluster, name in zip(clusters, given, strict=True):
+        cluster.name = name
     firsts = np.cumsum([0, *(group.count for group in groups)])
     ids = np.concatenate([group.labels + at for group, at in zip(groups, firsts, strict=False)])
     territory = Territory.fit(space.uncentred(Observed.stack(seen)), ids)
-    model = IntentModel(cleaner, masking, space, fit_router(groups, clusters), territory)
+    router = fit_router(groups, clusters)
+    model = IntentModel(cleaner, masking, space, router, territory, pretrained.fingerprint())
 
     results = [no_intent(removed=removed) for _, removed in cleaned]
     for group, known, rest in zip(groups, seen, rests, strict=True):
@@ -73,7 +75,7 @@ def discover(
                 for row in wording.rows:
                     results[row] = _with_label(result, messages[row].label)
     texts, vectors = [text for text, _ in cleaned], np.vstack([group.vectors for group in groups])
-    rows = [wording.rows[0] for sample in samples for wording in sample]
+    rows = [wording.rows for sample in samples for wording in sample]
     return Discovery(list(messages), texts, results, clusters, rows, vectors, method), model
 
 

@@ -4,20 +4,17 @@ scikit-learn's takes only a symmetric prior, so this is batch variational Bayes 
 """
 
 from collections.abc import Iterable
-from functools import lru_cache
 
 import numpy as np
-import snowballstemmer
 from scipy.sparse import csr_matrix
 from scipy.special import digamma
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from talkturn.intents.words import count_terms, split_words
+from talkturn.intents.words import count_terms, split_words, stem
 
 PAPER_TOPICS = 50
 PASSES, STEPS_A_PASS, FINAL_STEPS, BLOCK_ROWS = 20, 15, 50, 500
 
-stem = lru_cache(maxsize=50_000)(snowballstemmer.stemmer("english").stemWord)
 # spaCy's list holds these, and the paper's topics do too.
 _STOP_WORDS = STOP_WORDS - {"please", "take", "call", "keep", "see"}
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from talkturn.errors import TalkturnError
+from talkturn.features.fingerprint import Fingerprint
 from talkturn.intents.cleaning import Cleaner
 from talkturn.intents.pretrained import Pretrained
 from talkturn.intents.results import UNKNOWN, Message, no_intent
@@ -14,7 +15,7 @@ from talkturn.intents.space import Observed, Space
 
 CHUNK = 500
 _BETWEEN_REQUESTS = re.compile(r"(?<=[.?!;]) |,? (?:and also|also,|and (?=(?:can|could) ))")
-_FEWEST_WORDS, _MOST_PARTS, _SURE = 4, 6, 0.6
+_FEWEST_WORDS, _SURE = 4, 0.6
 
 
 @dataclass
@@ -24,6 +25,7 @@ class IntentModel:
     space: Space
     router: Router
     territory: Territory
+    fingerprint: Fingerprint
 
     def route(
         self, messages: Sequence[Message], pretrained: Pretrained, *, floor: float | None = None
@@ -70,17 +72,18 @@ class IntentModel:
             "space": vars(self.space),
             "router": vars(self.router),
             "territory": vars(self.territory),
+            "fingerprint": self.fingerprint,
         }
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
         cleaner, space = Cleaner(**state["cleaner"]), Space(**state["space"])
         router, territory = Router(**state["router"]), Territory(**state["territory"])
-        return cls(cleaner, state["masking"], space, router, territory)
+        return cls(cleaner, state["masking"], space, router, territory, state["fingerprint"])
 
 
 def _requests(text: str) -> list[str]:
     """The sentences of a message that may ask for several things."""
     parts = [part.rstrip(" .!?;") for part in _BETWEEN_REQUESTS.split(text)]
     parts = [part for part in parts if len(part.split()) >= _FEWEST_WORDS]
-    return parts[:_MOST_PARTS] if len(parts) > 1 else []
+    return list(dict.fromkeys(parts)) if len(parts) > 1 else []

@@ -1,29 +1,33 @@
 """Describing clusters: terms, exemplars, and a name."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from talkturn.intents.results import Cluster, Message
+from talkturn.intents.results import UNKNOWN, Cluster, Message, intent_key
 from talkturn.intents.role_model import RoleModel
 from talkturn.intents.scores import majority_intents
-from talkturn.intents.terms import cluster_terms, name_from, proper_nouns
+from talkturn.intents.terms import (
+    cluster_phrases,
+    name_from,
+    name_words,
+    proper_nouns,
+    without_overlap,
+)
 
 
-def describe_clusters(
-    models: Sequence[RoleModel], messages: Sequence[Message], is_common: Callable[[str], bool]
-) -> list[Cluster]:
+def describe_clusters(models: Sequence[RoleModel], messages: Sequence[Message]) -> list[Cluster]:
     """A cluster takes its majority label as its name if it has one, and else its terms."""
     sampled = (messages[wording.rows[0]].text for model in models for wording in model.sample)
-    private = proper_nouns(sampled)
-    taken = {message.label for message in messages}
+    public = name_words() - proper_nouns(sampled)
+    taken = {UNKNOWN, *(intent_key(message.label) for message in messages if message.label)}
     clusters: list[Cluster] = []
     for model in models:
         texts = [wording.text for wording in model.sample]
         majority = _majority_labels(model, messages)
-        for number, terms in enumerate(cluster_terms(texts, model.labels, model.count)):
-            name = name_from(terms, lambda word: word not in private and is_common(word))
+        for number, phrases in enumerate(cluster_phrases(texts, model.labels, model.count)):
+            name = name_from(phrases, public)
             if not name or name in taken:  # Clusters that share a name are one intent.
                 name = f"{name} ({len(clusters)})" if name else f"cluster {len(clusters)}"
             taken.add(name)
@@ -32,7 +36,7 @@ def describe_clusters(
                 id=len(clusters),
                 role=model.role,
                 name=majority.get(number, name),
-                terms=terms,
+                terms=without_overlap(phrases),
                 exemplars=[messages[wording.rows[0]].text for wording in model.exemplars(number)],
                 # The letter keeps a spreadsheet from reading it as a number.
                 key=f"k{hashlib.sha256(members.encode()).hexdigest()[:8]}",

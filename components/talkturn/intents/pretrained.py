@@ -1,30 +1,33 @@
 """What discovery and routing take from the rest of the pipeline."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from spacy.language import Language
 from spacy.strings import hash_string
 
 from talkturn.errors import TalkturnError
-from talkturn.features.encoder import Encoder
+from talkturn.features.fingerprint import Fingerprint
+from talkturn.features.sources import FeatureSources
 from talkturn.intents.masking import Masker, TypedSpans
 from talkturn.intents.space import Observed, observe
+from talkturn.intents.words import stem
 from talkturn.transcript import Conversation, Turn, get_column, make_doc
 
-FEATURIZER, MEDICATIONS, STANZA = USED_FACTORIES = (
+DIALOGUE, FEATURIZER, MEDICATIONS, STANZA = USED_FACTORIES = (
+    "talkturn_dialogue",
     "talkturn_featurizer",
     "talkturn_medications",
     "talkturn_stanza",
 )
 MASK_NOTHING, MASK_NUMBERS, MASK_DRUGS, MASK_RARE_WORDS = "nothing", "numbers", "drugs", "rare"
-_ENDINGS = ("s", "es", "d", "ed", "ing", "ly")
 
 
 class Pretrained:
     def __init__(self, nlp: Language) -> None:
-        self.nlp = nlp
+        self.nlp, self._own_sources = nlp, FeatureSources(nlp.vocab)
 
     def component(self, factory: str) -> Any:
         meta = self.nlp.get_pipe_meta
@@ -33,17 +36,27 @@ class Pretrained:
         )
 
     @property
-    def encoder(self) -> Encoder | None:
-        return getattr(self.component(FEATURIZER), "encoder", None)
+    def sources(self) -> FeatureSources:
+        return getattr(self.component(FEATURIZER), "sources", self._own_sources)
+
+    def fingerprint(self) -> Fingerprint:
+        return {part: self.sources.digest(part) for part in ("vectors", "encoder")}
 
     def observe(self, texts: Sequence[str]) -> Observed:
-        return observe(texts, self.nlp.vocab.vectors, self.encoder)
+        return observe(texts, self.sources.vectors, self.sources.encoder)
 
     def is_common(self, word: str) -> bool:
-        """Whether the word has a static vector, and so is in the pipeline's public vocabulary."""
-        known = self.nlp.vocab.vectors.key2row
-        bases = {word.removesuffix(ending) for ending in _ENDINGS}
-        return any(hash_string(base) in known for base in (word, *bases, *(f"{b}e" for b in bases)))
+        """Whether the word, or another with its stem, has a static vector."""
+        if hash_string(word) in self.nlp.vocab.vectors.key2row:
+            return True
+        root, words = stem(word), self._words_with_vectors
+        first, end = (bisect_left(words, root[:-1] + last) for last in ("", "\uffff"))
+        return root in map(stem, words[first:end])
+
+    @cached_property
+    def _words_with_vectors(self) -> list[str]:
+        strings = self.nlp.vocab.strings
+        return sorted(strings[key] for key in self.nlp.vocab.vectors.key2row if key in strings)
 
     def masker(self, masking: str) -> Any:
         """A function from a cleaned message to the text that is modelled."""

@@ -17,7 +17,7 @@ from talkturn.intents.masking import DRUG, STAND_IN
 from talkturn.intents.words import split_words
 
 IDF_BUCKETS, LEXICAL_WIDTH = 2**16, 1024
-STEM_LETTERS = 5  # Cutting words short joins their inflections, and most misspellings too.
+PREFIX_LETTERS = 5  # Words are hashed by their first letters, which most misspellings keep.
 # Of the encoder's vector, the static vectors and the hashed words; then of word pairs among those.
 WEIGHTS_WITH_ENCODER = (1.0, 0.4, 0.5, 1.0)
 WEIGHTS_WITHOUT = (0.0, 0.7, 1.0, 0.5)
@@ -47,8 +47,8 @@ def observe(texts: Sequence[str], vectors: Vectors, encoder: Encoder | None) -> 
     keys, rows, is_word, vector_rows = [], [], [], []
     for row, text in enumerate(texts):
         words = split_words(text)
-        stems = [word[:STEM_LETTERS] for word in words]
-        grams = [*stems, *map(" ".join, pairwise(stems))]
+        prefixes = [word[:PREFIX_LETTERS] for word in words]
+        grams = [*prefixes, *map(" ".join, pairwise(prefixes))]
         keys += [zlib.crc32(gram.encode()) for gram in grams]
         rows += [row] * len(grams)
         is_word += [True] * len(words) + [False] * (len(grams) - len(words))

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from talkturn.intents.lda import content_words, stem, stems
+from talkturn.intents.lda import content_words, stems
 from talkturn.intents.masking import TypedSpans
 from talkturn.intents.scores import commonest
 from talkturn.intents.terms import chi_square
-from talkturn.intents.words import count_terms, ngrams
+from talkturn.intents.words import count_terms, ngrams, stem
 
 SIGNIFICANCE, FEATURES_AN_INTENT = 0.05, 50
 

@@ -1,16 +1,19 @@
 """Reading an export of messages, and the table in which a user has renamed the clusters."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from talkturn.errors import InputError
-from talkturn.intents.results import Cluster, Message, sender_role
+from talkturn.intents.results import RESERVED, UNKNOWN, Cluster, Message, intent_key, sender_role
 from talkturn.intents.sampling import MOST_CLUSTERS
 from talkturn.readers import column_names, read_table
 from talkturn.readers.tables import Row, Table
-from talkturn.typed_labels import is_free_text, usual_spellings
+from talkturn.typed_labels import is_free_text, stray_sentences, usual_spellings
+
+logger = logging.getLogger("talkturn")
 
 TEXT = (*column_names.TEXT, "question", "query")
 ROLE = (*column_names.ROLE, "direction", *column_names.SPEAKER)
@@ -33,15 +36,20 @@ def read_messages(
     label = table.find((), label_column)
     # Sorted, so that the rows' order does not decide between equally common spellings.
     typed = sorted((cells[label] for _, cells in table), reverse=True) if label else []
-    spellings = usual_spellings(typed, str.casefold)
+    spellings = usual_spellings(typed, intent_key)
     if label and (label == text or not 0 < len(spellings) <= MOST_CLUSTERS):
         cause = f"'{label}' must be a column of its own with 1 to {MOST_CLUSTERS} intents"
         raise InputError(table.source, cause)
     if is_free_text(typed):
         raise InputError(table.source, f"'{label}' holds free text, and not the names of intents")
-    messages = []
+    # A label is saved with the router, so a note that strayed into the column must not become one.
+    strays, messages = stray_sentences(typed), []
     for line, cells in _rows(table):
         given = spellings.get(cells[label]) if label else None
+        if given in strays:
+            logger.warning("%s, line %d: a note in '%s' is no label.", table.source, line, label)
+        if given and (given in strays or intent_key(given) == UNKNOWN):
+            given = None
         sender = sender_role(cells[role]) if role else None
         messages.append(Message(cells.pop(text), sender, given, line, cells))
     if not messages:
@@ -93,6 +101,8 @@ def read_renaming(source: Any) -> Renaming:
     for line, cells in table:
         if not cells[cluster].isdecimal() or int(cells[cluster]) in names:
             raise InputError(table.source, "each row needs a cluster number of its own", line)
+        if intent_key(cells[name]) == UNKNOWN:
+            raise InputError(table.source, RESERVED, line)
         names[int(cells[cluster])], keys[int(cells[cluster])] = cells[name], cells[key]
         roles[cells[role]] += 1
     if not names:

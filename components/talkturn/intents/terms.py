@@ -3,7 +3,9 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -37,8 +39,8 @@ def chi_square(present: csr_matrix, inside: np.ndarray) -> tuple[np.ndarray, np.
     return total * excess**2 / np.maximum(spread, 1), within
 
 
-def cluster_terms(texts: Sequence[str], labels: np.ndarray, count: int) -> list[list[str]]:
-    """For each cluster, phrases of one to three words that share no word, the best first."""
+def cluster_phrases(texts: Sequence[str], labels: np.ndarray, count: int) -> list[list[str]]:
+    """For each cluster, phrases of one to three words, the best first."""
     present, phrases = count_terms(map(_phrases, texts), min_messages=2)
     bonus = np.array([_appeal(phrase) for phrase in phrases])
     found = []
@@ -47,15 +49,20 @@ def cluster_terms(texts: Sequence[str], labels: np.ndarray, count: int) -> list[
         # Chi-square alone favours a rare phrase that few of the cluster's messages hold.
         scores = (statistic if count > 1 else 1) * np.sqrt(within) * bonus * (within > 1)
         best = np.argsort(-scores, kind="stable")[:CANDIDATES]
-        found.append(_without_overlap(phrases[index] for index in best if scores[index] > 0))
+        found.append([phrases[index] for index in best if scores[index] > 0])
     return found
 
 
-def name_from(terms: Sequence[str], is_public: Callable[[str], bool]) -> str:
-    """A name is saved with the pipeline, so it takes only words that `is_public` passes."""
-    words_of = {term: re.findall(r"[^\W\d_]{2,}", term.replace(DRUG, "")) for term in terms}
-    usable = [term for term, words in words_of.items() if all(map(is_public, words))]
-    chosen = [term for term in usable if "#" not in term][:NAME_TERMS]
+@cache
+def name_words() -> frozenset[str]:
+    lines = Path(__file__).with_name("name_words.txt").read_text(encoding="utf-8").splitlines()
+    return frozenset(word for line in lines if line[0] != "#" for word in line.split()) | {DRUG}
+
+
+def name_from(phrases: Sequence[str], public: frozenset[str]) -> str:
+    """A name is saved with the pipeline, so it takes only `public` words."""
+    usable = (phrase for phrase in phrases if public.issuperset(phrase.split()))
+    chosen = without_overlap(usable)[:NAME_TERMS]
     while len(", ".join(chosen)) > NAME_LENGTH and len(chosen) > 1:
         chosen.pop()
     return ", ".join(chosen)
@@ -92,7 +99,8 @@ def _appeal(phrase: str) -> float:
     return math.prod(1.15 if word == DRUG else 0.85 if word in _FILLER else 1.5 for word in words)
 
 
-def _without_overlap(phrases: Iterable[str]) -> list[str]:
+def without_overlap(phrases: Iterable[str]) -> list[str]:
+    """The first phrases that share no word."""
     kept: list[str] = []
     used: set[str] = set()
     for phrase in phrases:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 ASSIGNMENTS, CLUSTERS = "assignments.csv", "clusters.csv"
 SUBLANGUAGE, ROLE_TERMS, SCORES = "sublanguage.csv", "role_terms.csv", "scores.csv"
 FILES = (ASSIGNMENTS, CLUSTERS, SUBLANGUAGE, ROLE_TERMS, SCORES)
-CLUSTER_COLUMNS = ("cluster", "name", "role", "size", "terms", "exemplars", "key")
+CLUSTER_COLUMNS = ("cluster", "name", "role", "size", "terms", "exemplars", "key", "intents")
 SEPARATOR = " | "
 
 
@@ -40,14 +40,17 @@ def write_results(
 
 
 def cluster_rows(discovery: Discovery) -> list[list[Any]]:
+    """With labels, a cluster is named for its commonest one, and `intents` has all it holds."""
+    is_labelled = discovery.is_labelled
     return [
         [
             *(cluster.id, cluster.name, cluster.role, cluster.size),
             SEPARATOR.join(cluster.terms),
             SEPARATOR.join(shortened(text) for text in cluster.exemplars),
             cluster.key,
+            SEPARATOR.join(f"{name} ({n})" for name, n in sizes.most_common() if is_labelled),
         ]
-        for cluster in discovery.clusters
+        for cluster, sizes in zip(discovery.clusters, discovery.intent_sizes, strict=True)
     ]
 
 

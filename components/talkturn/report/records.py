@@ -85,12 +85,12 @@ def read_records(path: str | Path) -> Iterator[Record]:
         for number, line in enumerate(file, 1):
             try:
                 record = json.loads(line)
-                known = record["format"] <= RECORD_FORMAT
+                record = upgraded(record) if record["format"] <= RECORD_FORMAT else None
             except (ValueError, KeyError, TypeError):
                 raise InputError(path, "this is not a result of talkturn analyze", number) from None
-            if not known:
+            if record is None:
                 raise InputError(path, "a newer talkturn wrote this; upgrade talkturn", number)
-            yield upgraded(record)
+            yield record
 
 
 def unicode_name(name: Any) -> str | None:

@@ -50,11 +50,14 @@ def _pack(analyzer: Analyzer, path: Path) -> Path:
     folder = pipeline_path(analyzer.pipeline)
     with ZipFile(path, "w", strict_timestamps=False) as archive:
         archive.writestr(CONFIG, srsly.json_dumps(analyzer.config))
+        # Reports and tables that lie beside the pipeline may quote speech, and stay here.
+        parts = {"config.cfg", "meta.json", "tokenizer", "vocab", *analyzer.nlp.component_names}
         for file in folder.rglob("*"):
-            archive.write(file, PIPELINE / file.relative_to(folder))
+            if file.relative_to(folder).parts[0] in parts:
+                archive.write(file, PIPELINE / file.relative_to(folder))
         for name, component in analyzer.nlp.pipeline:
             if isinstance(component, Featurizer) and component.encoder:
-                files = find_encoder_files(component.encoder.source)
+                files = find_encoder_files(component.encoder.source, component.encoder.revision)
                 for place, file in zip(FILES, files, strict=True):
                     archive.write(file, Path(ENCODERS, name, place))
     return path
