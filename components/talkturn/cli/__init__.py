@@ -12,6 +12,7 @@ from talkturn.errors import TalkturnError
 
 COMMANDS = {
     "analyze": "read conversations: topics, MI codes, medications, PHQ-9 evidence, a summary",
+    "compare": "compare the groups of a study, such as its arms",
     "intents": "discover what a table of messages asks for, or route new messages",
     "train": "train a pipeline on your own coded table",
     "package": "make an installable wheel of a pipeline",

@@ -12,6 +12,13 @@ FIGURES = {
     "fleiss_kappa": "Fleiss' kappa",
     "macro_f1": "macro-F1",
 }
+SCALE_FIGURES = {
+    "icc": "ICC(2,1)",
+    "quadratic_weighted_kappa": "weighted kappa, quadratic",
+    "linear_weighted_kappa": "linear",
+    "agreement": "the same",
+    "within_one_point": "within one point",
+}
 
 
 def _shown(estimate: Estimate) -> str:
@@ -33,10 +40,34 @@ def _print_kappas(result: dict[str, Any]) -> None:
 
 
 def print_agreement(result: dict[str, Any]) -> None:
-    raters, against, overall = result["raters"], result["against"], result["by_role"]["all"]
+    raters, against = result["raters"], result["against"]
     print(
         printable(f"Raters: {', '.join(raters)}" + (f"; each against {against}" if against else ""))
     )
+    if "scales" in result:
+        if "by_role" in result:
+            print("If the numbers are points on a scale:")
+        _print_scales(result["scales"])
+    if "by_role" in result:
+        if "scales" in result:
+            print("\nIf the numbers are names of codes:")
+        _print_codes(result)
+
+
+def _print_scales(scales: dict[str, Any]) -> None:
+    parts = []
+    for name, scale in scales.items():
+        pairs = scale["pairs"] if len(scale["pairs"]) > 1 else ()
+        parts += [(name, scale), *((f"- {' and '.join(p['raters'])}", p) for p in pairs)]
+    print_table(
+        ["scale", "rated", *SCALE_FIGURES.values()],
+        ([name, part["items"], *(_shown(part[n]) for n in SCALE_FIGURES)] for name, part in parts),
+    )
+    print(f"In brackets: 95% intervals, from resampling {MIN_CONVERSATIONS} conversations or more.")
+
+
+def _print_codes(result: dict[str, Any]) -> None:
+    raters, against, overall = result["raters"], result["against"], result["by_role"]["all"]
     print(f"Left out, for want of two codes: {result['turns_left_out']:,} turns")
     if overall["conversations"] < MIN_CONVERSATIONS:
         print(f"Intervals need {MIN_CONVERSATIONS} conversations or more.\n")

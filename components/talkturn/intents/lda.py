@@ -10,7 +10,8 @@ from scipy.sparse import csr_matrix
 from scipy.special import digamma
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from talkturn.intents.words import count_terms, split_words, stem
+from talkturn.dialogue import stem
+from talkturn.intents.words import count_terms, split_words
 
 PAPER_TOPICS = 50
 PASSES, STEPS_A_PASS, FINAL_STEPS, BLOCK_ROWS = 20, 15, 50, 500

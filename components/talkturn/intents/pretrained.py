@@ -8,12 +8,12 @@ from typing import Any
 from spacy.language import Language
 from spacy.strings import hash_string
 
+from talkturn.dialogue import stem
 from talkturn.errors import TalkturnError
 from talkturn.features.fingerprint import Fingerprint
 from talkturn.features.sources import FeatureSources
 from talkturn.intents.masking import Masker, TypedSpans
 from talkturn.intents.space import Observed, observe
-from talkturn.intents.words import stem
 from talkturn.transcript import Conversation, Turn, get_column, make_doc
 
 DIALOGUE, FEATURIZER, MEDICATIONS, STANZA = USED_FACTORIES = (

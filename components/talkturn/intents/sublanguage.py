@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from talkturn.dialogue import stem
 from talkturn.intents.lda import content_words, stems
 from talkturn.intents.masking import TypedSpans
 from talkturn.intents.scores import commonest
 from talkturn.intents.terms import chi_square
-from talkturn.intents.words import count_terms, ngrams, stem
+from talkturn.intents.words import count_terms, ngrams
 
 SIGNIFICANCE, FEATURES_AN_INTENT = 0.05, 50
 

@@ -3,18 +3,14 @@
 import re
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
-import snowballstemmer
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
 _WORD = re.compile(r"\[drug\]|[^\W_]+(?:[/'][^\W_]+)*|[^\w\s\x00-\x7f]")
-
-stem = lru_cache(maxsize=50_000)(snowballstemmer.stemmer("english").stemWord)
 
 
 def split_words(text: str) -> list[str]:

@@ -69,20 +69,25 @@ def fleiss_kappa(votes: np.ndarray, conversations: np.ndarray, weights: np.ndarr
     return divide(means[:, 0] - chance, 1 - chance)
 
 
-def icc(scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def icc(scores: np.ndarray, weights: np.ndarray, groups: np.ndarray | None = None) -> np.ndarray:
     """ICC(2,1) of Shrout and Fleiss (1979): random raters, absolute agreement, one rater.
 
-    `scores` is conversations by raters. A conversation that lacks a score is left out.
+    `scores` is items by raters, and an item that lacks a score is left out. `groups` numbers each
+    item's conversation; by default an item is one.
     """
     complete = np.isfinite(scores).all(axis=1)
     if complete.sum() < 2:
         return np.full(len(weights), np.nan)
-    scores, weights = scores[complete] - scores[complete].mean(), weights[:, complete]
-    n, k = weights.sum(axis=1), scores.shape[1]
-    correction = divide((weights @ scores.sum(axis=1)) ** 2, n * k)
-    total = weights @ (scores**2).sum(axis=1) - correction
-    between_rows = weights @ scores.sum(axis=1) ** 2 / k - correction
-    between_raters = divide(((weights @ scores) ** 2).sum(axis=1), n) - correction
+    groups = (np.arange(len(scores)) if groups is None else groups)[complete]
+    scores, k = scores[complete] - scores[complete].mean(), scores.shape[1]
+    sums = np.zeros((weights.shape[1], 3 + k))
+    terms = [np.ones(len(scores)), (scores**2).sum(axis=1), scores.sum(axis=1) ** 2, scores]
+    np.add.at(sums, groups, np.column_stack(terms))
+    totals = (weights @ sums).T
+    (n, squares, row_squares), by_rater = totals[:3], totals[3:]
+    correction = divide(by_rater.sum(axis=0) ** 2, n * k)
+    between_rows = row_squares / k - correction
+    between_raters = divide((by_rater**2).sum(axis=0), n) - correction
     rows, raters = divide(between_rows, n - 1), between_raters / (k - 1)
-    error = divide(total - between_rows - between_raters, (n - 1) * (k - 1))
+    error = divide(squares - correction - between_rows - between_raters, (n - 1) * (k - 1))
     return divide(rows - error, rows + (k - 1) * error + divide(k * (raters - error), n))

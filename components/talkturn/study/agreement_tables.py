@@ -1,8 +1,8 @@
 """Lining up raters' codes: from columns, from rows, from a table each, or from a model."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,8 +17,10 @@ from talkturn.mi.coded_tables import (
     read_uncoded,
 )
 from talkturn.readers.tables import name_key
+from talkturn.report.corrections import read_corrections
 from talkturn.transcript import Conversation
 
+OF_DOWNLOADS = ("predicted_topic", "reviewed_topic", "reviewed_code", "turn")
 NOT_RATERS = ("confidence", "probs", "name", "note", "notes", "comment", "comments", "reviewed")
 
 
@@ -36,27 +38,34 @@ def read_raters(
     columns: Sequence[str] = (),
     code_columns: Sequence[str] = (),
     label: str = "code",
+    on_replaced: Callable[[dict[Path, Path]], None] | None = None,
     **options: Any,
 ) -> list[CodedConversation]:
     """Each rater's version of each conversation.
 
     Where tables name no raters, each path is one, or if no two share a conversation, all are one.
+    `on_replaced` is told of downloads that a later one replaces.
     """
-    coded, unnamed = [], []
-    stems = [path.stem for path in paths]
-    names = stems if len(set(stems)) == len(stems) else list(map(str, paths))
-    for path, name in zip(paths, names, strict=True):
-        conversations = read_uncoded(path, [*columns, *code_columns], **options)
-        _refuse_copies(conversations)
+    coded, unnamed, scheme = [], [], "topic" if label == "topic" else "code"
+    tables = [_read(path, [*columns, *code_columns], label, on_replaced, options) for path in paths]
+    ids = Counter(name for found in tables for name in {each.id for each in found})
+    for path, name, conversations in zip(paths, rater_names(paths), tables, strict=True):
         for conversation in conversations:
-            named = code_columns or (len(paths) > 1 and find_columns(conversation, [label]))
-            wide = columns or ([] if named else _rater_columns(conversation, label))
+            pair = find_columns(conversation, [f"reviewed_{label}", f"predicted_{label}"])
+            own_columns, wide = code_columns, columns
+            if len(pair) == 2 and not columns and not code_columns:
+                # Several people's reviews are set against each other, and one's against the model.
+                own_columns, wide = (pair[:1], ()) if max(ids.values()) > 1 else ((), pair)
+            elif not (
+                columns or code_columns or (len(paths) > 1 and find_columns(conversation, [label]))
+            ):
+                wide = rater_columns(conversation.turns[0].columns, label)
             for column in wide:
                 first, *others = code_conversation(conversation, [column])
                 if others:
                     raise InputError(path, "raters are named both in a column and in the header")
                 coded.append(replace(first, rater=column))
-            for each in () if wide else code_conversation(conversation, code_columns, label=label):
+            for each in () if wide else code_conversation(conversation, own_columns, label=scheme):
                 coded.append(each)
                 if not each.rater:
                     each.rater = name
@@ -70,6 +79,29 @@ def read_raters(
         for each, _ in unnamed:
             each.rater = "people"
     return coded
+
+
+def rater_names(paths: Sequence[Path]) -> list[str]:
+    stems = [path.stem for path in paths]
+    return stems if len(set(stems)) == len(stems) else list(map(str, paths))
+
+
+def _read(
+    path: Path,
+    columns: list[str],
+    label: str,
+    on_replaced: Callable[[dict[Path, Path]], None] | None,
+    options: dict[str, Any],
+) -> list[Conversation]:
+    conversations = read_uncoded(path, columns, **options)
+    if columns or any(len(find_columns(each, OF_DOWNLOADS)) < 4 for each in conversations):
+        _refuse_copies(conversations)
+        return conversations
+    reviews = read_corrections(path)
+    if on_replaced:
+        on_replaced(reviews.replaced)
+    found = (review.conversation(utterances=label == "behaviour") for review in reviews)
+    return [each for each in found if each.turns]
 
 
 def _refuse_copies(conversations: list[Conversation]) -> None:
@@ -86,20 +118,18 @@ def _refuse_copies(conversations: list[Conversation]) -> None:
             raise InputError(each.source or each.id, cause)
 
 
-def _rater_columns(conversation: Conversation, label: str) -> list[str]:
-    """The two of a corrections table, or such as `rater_a` and `rater_b`, `code1` and `code2`."""
-    corrections = find_columns(conversation, [f"reviewed_{label}", f"predicted_{label}"])
-    if len(corrections) == 2:
-        return corrections
+def rater_columns(columns: Iterable[str], label: str) -> list[str]:
+    """Such as `rater_a` and `rater_b`, or `code1` and `code2`. `label` is a pattern."""
     like = re.compile(rf"(?:rater|coder|annotator|{label})(.*)|(.+){label}")
-    roles = ("clinician", "therapist", "counselor", "patient", "client")
-    skipped = find_columns(conversation, [*RATER_COLUMNS, *(f"{role}_{label}" for role in roles)])
+    not_rater = re.compile(
+        rf".*sub{label}.*|(?:clinician|therapist|counselor|patient|client){label}"
+    )
     found = [
         column
-        for column in conversation.turns[0].columns
+        for column in columns
         if (match := like.fullmatch(name_key(column)))
-        and column not in skipped
-        and f"sub{label}" not in match[0]
+        and match[0] not in map(name_key, RATER_COLUMNS)
+        and not not_rater.fullmatch(match[0])
         and not (match[1] or "").endswith(NOT_RATERS)
     ]
     return found if len(found) > 1 else []
