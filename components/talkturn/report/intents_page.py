@@ -1,5 +1,6 @@
 """The page of `talkturn intents --out`."""
 
+import hashlib
 from collections import Counter, defaultdict
 from typing import Any
 
@@ -7,17 +8,23 @@ import numpy as np
 
 from talkturn.formulas import FORMULA_START
 from talkturn.intents.analysis import Analysis
-from talkturn.intents.results import Discovery
+from talkturn.intents.results import UNKNOWN, Discovery
 from talkturn.report.grid import Grid
 from talkturn.report.intents_tables import CLUSTER_COLUMNS, cluster_rows, shortened
 from talkturn.report.pages import render_page
 
 WIDTH, HEIGHT, MARGIN = 640, 480, 16
 ROLE_TERMS_SHOWN, FEATURES_SHOWN = 15, 8
+MOST_MESSAGES = 50_000  # Distinct ones. A browser is slow to open a page with more.
 
 
-def intents_page(discovery: Discovery, analysis: Analysis, *, title: str) -> str:
-    points = _points(discovery, analysis)
+def intents_page(discovery: Discovery, analysis: Analysis, *, title: str, rerun: str = "") -> str:
+    """`rerun` is the command that takes the downloaded names."""
+    points, rows = _points(discovery, analysis), cluster_rows(discovery)
+    intents = Counter[str]()
+    for sizes in discovery.intent_sizes:
+        intents.update(sizes)
+    messages = _messages(discovery, analysis, list(intents))
     features = defaultdict(list)
     for role, found in analysis.features.items():
         for feature in found:
@@ -26,11 +33,24 @@ def intents_page(discovery: Discovery, analysis: Analysis, *, title: str) -> str
     return render_page(
         "intents.html",
         title=title,
-        data={"header": CLUSTER_COLUMNS, "rows": cluster_rows(discovery), "formula": FORMULA_START},
+        data={
+            # The browser keeps typed names under it, so they never land on other clusters.
+            "key": hashlib.sha256(repr(rows).encode(errors="replace")).hexdigest()[:32],
+            "header": CLUSTER_COLUMNS,
+            "rows": rows,
+            "formula": FORMULA_START,
+            "reserved": UNKNOWN,
+            "intents": list(intents),
+            "messages": messages[:MOST_MESSAGES],
+            "total": intents.total(),
+        },
         styles=["intents.css"],
         scripts=["intents.js"],
         discovery=discovery,
-        clustered=sum(cluster.size for cluster in discovery.clusters),
+        labelled=discovery.is_labelled,
+        intents=intents,
+        unlisted=sum(count for _, count, *_ in messages[MOST_MESSAGES:]),
+        rerun=rerun,
         removed=Counter(result["removed"] for result in discovery.results),
         outliers=sum(bool(result["outlier"]) for result in discovery.results),
         several=sum(bool(result["secondary"]) for result in discovery.results),
@@ -44,6 +64,25 @@ def intents_page(discovery: Discovery, analysis: Analysis, *, title: str) -> str
         crossing=_labels_by_cluster(discovery),
         shortened=shortened,
     )
+
+
+def _messages(discovery: Discovery, analysis: Analysis, intents: list[str]) -> list[list[Any]]:
+    """Each distinct message with its count, cluster, intent and point on the map, if it has one.
+
+    Masking folds several messages into one point, and each of them can be searched for.
+    """
+    numbers = {row: number for number, row in enumerate(analysis.places)}
+    point = {row: numbers.get(rows[0]) for rows in discovery.wordings for row in rows}
+    places = {name: place for place, name in enumerate(intents)}
+    counts = Counter(
+        (message.text, result["cluster"], places[result["intent"]], point.get(row))
+        for row, (message, result) in enumerate(
+            zip(discovery.messages, discovery.results, strict=True)
+        )
+        if not result["removed"]
+    )
+    ranked = sorted(counts.items(), key=lambda item: (item[0][-1] is None, -item[1]))
+    return [[text, count, *rest] for (text, *rest), count in ranked]
 
 
 def _points(discovery: Discovery, analysis: Analysis) -> list[dict[str, Any]]:

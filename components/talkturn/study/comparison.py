@@ -9,6 +9,7 @@ import numpy as np
 
 from talkturn.errors import TalkturnError
 from talkturn.readers.tables import name_key
+from talkturn.report.formatting import counted
 from talkturn.study.differences import Sample, compare_means, compare_rates, holm
 from talkturn.study.sessions import PHQ9, Measure, Study
 from talkturn.typed_labels import listed
@@ -59,7 +60,7 @@ class Comparison:
         return (
             f"Each group of '{self.by}' was compared with '{self.reference}'. {how} Intervals are "
             "95%. Effect sizes are Hedges' g for means and Cohen's h for rates. P-values were "
-            f"corrected by Holm's method for {tests:,} test{'s' * (tests != 1)}; intervals were not."
+            f"corrected by Holm's method for {counted(tests, 'test')}; intervals were not."
         )
 
 

@@ -33,7 +33,7 @@ def as_number(cell: str) -> float | None:
 
 
 class ScaleTables:
-    """`columns` name a rater each. `scales` name a scale each; by default, all that hold numbers."""
+    """`columns` name a rater each. `scales` name a scale each; or all columns of numbers do."""
 
     def __init__(
         self,
@@ -53,7 +53,8 @@ class ScaleTables:
         """Whether rows are turns, whose numbers are more often codes than points on a scale."""
         signs = (*column_names.TEXT, *column_names.SPEAKER, *column_names.ROLE, *NUMBER_COLUMNS)
         return any(
-            table.find(signs) or any(place != "1" for (_, place), _, _ in self._rows(table, ""))
+            table.find(signs) not in (None, self._key_columns(table)[0])
+            or any(place != "1" for (_, place), _, _ in self._rows(table, ""))
             for table in self._tables
         )
 
@@ -71,7 +72,8 @@ class ScaleTables:
                     if (number := as_number(cells[column])) is None:
                         raise InputError(table.source, f"'{column}' must hold a number", line)
                     scale, who = ("rating", column) if wide else (column.casefold(), rater)
-                    found[scale][who][item] = number
+                    if found[scale][who].setdefault(item, number) != number:
+                        raise InputError(table.source, "this was rated in an earlier row", line)
         return {name: _lined_up(raters) for name, raters in found.items() if len(raters) > 1}
 
     def _key_columns(self, table: Table) -> list[str | None]:

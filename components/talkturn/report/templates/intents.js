@@ -1,61 +1,93 @@
+const LISTED_AT_ONCE = 100;
 const points = all("#map .point");
 const cards = all(".clusters article");
-const nameOf = (card) => one("input", card).value.trim() || one("input", card).defaultValue;
-const currentNames = () => JSON.stringify(cards.map(nameOf));
-let picked = null;
-let downloaded = currentNames();
+const inputs = all(".clusters input");
+const messages = DATA.messages.map(([text, count, cluster, intent, point]) => (
+  { text, lower: text.toLowerCase(), count, cluster, intent: DATA.intents[intent], point }
+));
+const keyOf = (name) => name.toLowerCase();
+const typed = (input) => input.value.trim().replace(/\s+/g, " ");
+const isReserved = (input) => keyOf(typed(input)) === DATA.reserved;
+const nameOf = (input) => (!isReserved(input) && typed(input)) || input.defaultValue;
+const currentNames = () => JSON.stringify(inputs.map(nameOf));
+const storageKey = `intents:${DATA.key}`;
+const saved = storage.get(storageKey);
+let downloaded = saved?.downloaded ?? currentNames();
+let picked = null; // The data attributes of a cluster or an intent.
+let listed = LISTED_AT_ONCE;
 
-function highlight() {
-  const wanted = one("#search")?.value.trim().toLowerCase() ?? "";
-  let shown = 0;
-  for (const point of points) {
-    const fits = [null, point.dataset.cluster].includes(picked) && point.textContent.toLowerCase().includes(wanted);
-    point.classList.toggle("faded", !fits);
-    shown += fits;
-  }
-  for (const item of [...cards, ...all("#sizes tbody tr")]) item.classList.toggle("picked", item.dataset.cluster === picked);
-  if (points.length) one("#found").textContent = wanted || picked !== null ? `${shown} of ${points.length}` : "";
+const isPicked = ({ cluster, intent }) => (picked.intent === undefined ? picked.cluster === String(cluster) : picked.intent === intent);
+
+function showMessages() {
+  const wanted = one("#search").value.trim().toLowerCase();
+  const found = messages.filter((message) => (!picked || isPicked(message)) && message.lower.includes(wanted));
+  const lit = new Set(found.map((message) => message.point));
+  points.forEach((point, place) => point.classList.toggle("faded", !lit.has(place)));
+  for (const item of [...cards, ...all("#sizes tbody tr")]) item.classList.toggle("picked", Boolean(picked) && isPicked(item.dataset));
+  const total = found.reduce((sum, message) => sum + message.count, 0).toLocaleString("en");
+  const scope = picked ? ` in ${picked.intent ?? `cluster ${picked.cluster}`}` : "";
+  one("#found").textContent = `${total} of ${DATA.total.toLocaleString("en")} messages${scope}${wanted && `, with “${wanted}”`}`;
+  one("#everything").hidden = !picked;
+  one("#more").hidden = found.length <= listed;
+  one("#list").replaceChildren(...found.slice(0, listed).map(({ text, count, cluster, intent }) => {
+    const name = inputs.length ? nameOf(inputs[cluster]) : intent;
+    return make("li", {}, make("span", {}, text), make("small", {}, ` ${count > 1 ? `×${count} · ` : ""}${name}`));
+  }));
 }
 
-function pick(event) {
-  const cluster = event.target.closest("[data-cluster]")?.dataset.cluster ?? null;
-  picked = cluster === picked && !event.target.matches("a") ? null : cluster;
-  highlight();
+function choose(choice) {
+  picked = choice;
+  listed = LISTED_AT_ONCE;
+  showMessages();
+}
+
+function pick({ target }) {
+  const choice = target.closest("[data-cluster], [data-intent]")?.dataset;
+  choose(!choice || (picked && isPicked(choice) && !target.matches("a")) ? null : { ...choice });
 }
 
 function showNames() {
-  const names = cards.map(nameOf);
-  cards.forEach((card, id) => {
-    const others = [...names.keys()].filter((other) => other !== id && names[other] === names[id]);
-    one(".merged", card).textContent = others.length ? ` · merged with ${others.join(", ")}` : "";
-    one(`#sizes [data-cluster="${id}"] a`).textContent = names[id];
+  const keys = inputs.map((input) => keyOf(nameOf(input)));
+  inputs.forEach((input, id) => {
+    const others = [...keys.keys()].filter((other) => other !== id && keys[other] === keys[id]);
+    const merged = others.length ? ` · merged with ${others.join(", ")}` : "";
+    one(".merged", cards[id]).textContent = isReserved(input) ? ` · “${DATA.reserved}” is kept for messages that fit no intent; choose another name` : merged;
+    input.setAttribute("aria-invalid", isReserved(input));
+    one(`#sizes [data-cluster="${id}"] a`).textContent = nameOf(input);
   });
-  one("#names").replaceChildren(...[...new Set(names)].map((name) => new Option(name)));
+  one("#names").replaceChildren(...[...new Set(inputs.map(nameOf))].map((name) => new Option(name)));
+  one("#download").disabled = inputs.some(isReserved);
   one("#edits").textContent = currentNames() === downloaded ? "" : "Not downloaded yet";
 }
 
-function downloadNames() {
-  const formula = new RegExp(DATA.formula, "g");
-  const cell = (value) => `"${String(value ?? "").replace(formula, "$1'").replaceAll('"', '""')}"`;
-  const rows = DATA.rows.map((row, id) => row.with(DATA.header.indexOf("name"), nameOf(cards[id])));
-  const text = [DATA.header, ...rows].map((row) => `${row.map(cell).join(",")}\r\n`).join("");
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([`\ufeff${text}`], { type: "text/csv" }));
-  link.download = "clusters.csv";
-  link.click();
-  downloaded = currentNames();
+function keepNames() {
+  storage.set(storageKey, { names: inputs.map((input) => input.value), downloaded });
   showNames();
+  showMessages();
 }
 
-one("#sizes").addEventListener("click", pick);
-one("#map")?.addEventListener("click", pick);
+function downloadNames() {
+  const rows = DATA.rows.map((row, id) => row.with(DATA.header.indexOf("name"), nameOf(inputs[id])));
+  downloadCsv("clusters.csv", [DATA.header, ...rows]);
+  downloaded = currentNames();
+  keepNames();
+}
+
+for (const source of all("#sizes, #map, .clusters .read")) source.addEventListener("click", pick);
 one("#map")?.addEventListener("mouseover", ({ target }) => {
   if (target.matches(".point")) one("#reading").textContent = `${target.dataset.cluster}: ${target.textContent}`;
 });
-one("#search")?.addEventListener("input", highlight);
-if (one("#download")) {
+one("#search").addEventListener("input", () => choose(picked));
+one("#everything").addEventListener("click", () => choose(null));
+one("#more").addEventListener("click", () => {
+  listed += LISTED_AT_ONCE * 10;
+  showMessages();
+});
+if (inputs.length) {
+  inputs.forEach((input, id) => (input.value = saved?.names?.[id] ?? input.defaultValue));
   one("#download").addEventListener("click", downloadNames);
-  one(".clusters").addEventListener("input", showNames);
+  one(".clusters").addEventListener("input", keepNames);
   addEventListener("beforeunload", (event) => currentNames() !== downloaded && event.preventDefault());
   showNames();
 }
+showMessages();
