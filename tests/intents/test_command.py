@@ -178,3 +178,15 @@ def test_a_column_of_replies_is_no_column_of_intents(tmp_path):
     (table := tmp_path / "a.csv").write_text("text,reply\na,It is sent.\nb,Come at ten.\nc,\n")
     with pytest.raises(InputError, match="free text"):
         read_messages(table, label_column="reply")
+
+
+def test_a_note_among_the_labels_is_no_label(tmp_path, caplog):
+    labels = ["refill"] * 5 + ["Ada Okoro 555-0142", "Unknown"]
+    (table := tmp_path / "a.csv").write_text("text,label\n" + "".join(f"a,{x}\n" for x in labels))
+    assert [m.label for m in read_messages(table, label_column="label")][4:] == [
+        "refill",
+        None,
+        None,
+    ]
+    assert "line 7" in caplog.text
+    assert "Okoro" not in caplog.text

@@ -1,3 +1,4 @@
+import copy
 import pickle
 
 import pytest
@@ -60,8 +61,8 @@ def test_clusters_given_one_name_merge(fitted):
 
 def test_a_saved_or_pickled_pipeline_routes_the_same(fitted, tmp_path):
     fitted.nlp.to_disk(tmp_path)
-    for copy in (spacy.load(tmp_path), pickle.loads(pickle.dumps(fitted.nlp))):
-        assert copy(REFILL)._.intent == fitted.nlp(REFILL)._.intent
+    for again in (spacy.load(tmp_path), pickle.loads(pickle.dumps(fitted.nlp))):
+        assert again(REFILL)._.intent == fitted.nlp(REFILL)._.intent
     with pytest.raises(TalkturnError, match="talkturn_medications"):
         talkturn.load(tmp_path, exclude=["talkturn_medications"])(REFILL)
 
@@ -86,3 +87,51 @@ def test_initialize_fits_on_a_table_with_no_other_component(export):
     nlp.config["initialize"]["components"]["talkturn_intent_clusterer"] = settings
     nlp.initialize()
     assert nlp(VISIT)._.intent["intent"] == "appointment"
+
+
+@pytest.mark.parametrize("name", ["JOHN", "rose", "Bill", "grace", "mrn 48213", "李娜", "josé"])
+@pytest.mark.parametrize("mask", [True, False])
+def test_no_personal_name_gets_into_a_generated_name(clusterer, questions, name, mask):
+    asks = ["are my test results in", "any news on the test results", "test results ready yet"]
+    texts = [
+        f"{name} {ask} {when}" for ask in asks for when in ("please", "today", "now", "doctor")
+    ]
+    found = clusterer.fit([*texts, *(text for text, _ in questions)], clusters=4, mask=mask)
+    assert "test results" in found.results[0]["intent"]
+    assert not any(part in label for label in clusterer.labels for part in name.lower().split())
+
+
+def test_a_request_at_the_end_of_a_long_message_is_read(fitted):
+    opening = " ".join(f"My blood pressure was {n}/90 again." for n in range(120, 200))
+    long, alone = fitted.route([f"{opening} {VISIT}", VISIT])
+    assert len(opening) > 2_000
+    assert alone["intent"] in (long["intent"], *long["secondary"])
+
+
+def test_emoji_alone_have_no_intent(fitted):
+    assert {(r["intent"], r["removed"]) for r in fitted.route(["👍", "😭 😭", "?!"])} == {
+        (None, "empty")
+    }
+
+
+def test_names_merge_in_any_case_and_unknown_is_none(fitted):
+    fitted.rename({0: "Dosage", 1: "dosage "})
+    assert (len(fitted.labels), fitted.labels[0]) == (9, "Dosage")
+    with pytest.raises(TalkturnError, match="fits no intent"):
+        fitted.rename({2: "Unknown"})
+
+
+def test_other_vectors_are_refused(fitted):
+    nlp = talkturn.blank()
+    nlp.vocab.vectors = copy.deepcopy(fitted.nlp.vocab.vectors)
+    nlp.vocab.vectors.data[:] = nlp.vocab.vectors.data[::-1].copy()
+    router = nlp.add_pipe("talkturn_intent_clusterer").from_bytes(fitted.to_bytes())
+    with pytest.raises(TalkturnError, match="other word vectors"):
+        router.route([VISIT])
+
+
+def test_a_batch_of_docs_gives_the_same_intents(fitted):
+    texts = [VISIT, "", f"Doctor: {REFILL}"]
+    assert [doc._.intent for doc in fitted.nlp.pipe(texts)] == [
+        fitted.nlp(t)._.intent for t in texts
+    ]

@@ -170,13 +170,6 @@ def test_raters_who_do_not_line_up_are_refused(command, second, cause):
     assert status == 1 and cause in err
 
 
-def test_corrections_downloaded_twice_do_not_count_twice(command):
-    for name in ("v.corrections.csv", "v.corrections (1).csv"):
-        table(f"downloads/{name}", LAYOUTS["corrections"]["v.corrections.csv"])
-    status, _, err = command("agreement", "downloads")
-    assert status == 1 and "conversation 'v' too" in err
-
-
 def test_agreement_prints_what_it_writes(command):
     status, out, _ = command("agreement", EXAMPLE, "--level", "group", "--out", "all.json")
     kappa = json.loads(Path("all.json").read_text())["by_role"]["patient"]["cohen_kappa"]

@@ -1,10 +1,16 @@
+import shlex
+import shutil
+import subprocess
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from talkturn.cli import main
 from talkturn.intents.analysis import analyse
 from talkturn.intents.loading import load_clusterer
+from talkturn.intents.results import Message
 from talkturn.intents.tables import read_messages, read_renaming
 from talkturn.report.intents_page import intents_page
 
@@ -77,3 +83,68 @@ def test_labels_are_scored_and_users_text_stays_text(open_page, discover):
     assert page.locator("img").count() == 0
     assert f"refill{MARKUP}" in page.inner_text("#labels")
     assert page.locator("#map title").first.text_content().endswith(MARKUP)
+
+
+def test_with_labels_the_sizes_are_those_of_the_assignments(open_page, discover):
+    found, html = discover(read_messages(EXPORT, label_column="label"))
+    page, sizes = open_page(html), Counter(r["intent"] for r in found.results if r["intent"])
+    rows = [row.split("\t") for row in page.locator("#sizes tbody tr").all_inner_texts()]
+    assert {name: int(size) for name, size, _ in rows} == sizes
+    page.click('#sizes [data-intent="refill_sent"] a')
+    assert page.inner_text("#found").startswith(f"{sizes['refill_sent']} of")
+
+
+def test_every_message_can_be_found_and_read(open_page, discover):
+    folded = [Message(f"Please refill my {drug}", "patient") for drug in ("Zoloft", "warfarin")]
+    found, html = discover([*read_messages(EXPORT), *folded])
+    page = open_page(html)
+    for message in folded:
+        page.fill("#search", message.text)
+        assert page.locator("#list span").all_text_contents() == [message.text]
+        assert page.locator("#map .point:not(.faded)").count() == 1
+    page.fill("#search", "")
+    page.click("#cluster-0 .read")
+    members = {
+        m.text for m, r in zip(found.messages, found.results, strict=True) if r["cluster"] == 0
+    }
+    assert set(page.locator("#list span").all_text_contents()) == members
+    assert len(members) > 5
+
+
+def test_typed_names_merge_in_any_case_last_and_are_never_unknown(open_page, discovered):
+    page = open_page(discovered[1])
+    page.fill("#cluster-1 input", "Dosage")
+    page.fill("#cluster-2 input", "dosage ")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.reload()
+    assert page.input_value("#cluster-1 input") == "Dosage"
+    assert "merged with 2" in page.inner_text("#cluster-1")
+    page.fill("#cluster-3 input", "Unknown")
+    assert "choose another name" in page.inner_text("#cluster-3")
+    assert page.is_disabled("#download")
+
+
+@pytest.mark.parametrize("spreadsheet", [False, True])
+def test_the_suggested_command_takes_the_names(open_page, tmp_path, monkeypatch, spreadsheet):
+    if spreadsheet and not shutil.which("soffice"):
+        pytest.skip("this needs LibreOffice")
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(EXPORT, "my export.csv")
+    options = ["--pipeline", "sm", "--no-mask", "--automatic", "ok thanks$", "--out", "my results"]
+    assert main(["intents", "my export.csv", *options]) == 0
+    page = open_page(tmp_path / "my results/index.html")
+    for cluster, name in enumerate(["Café dosage", "café  dosage", "=1+1"]):
+        page.fill(f"#cluster-{cluster} input", name)
+    with page.expect_download() as download:
+        page.click("#download")
+    download.value.save_as("clusters.csv")
+    if spreadsheet:
+        profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+        # Semicolons and Windows-1252, as it saves in much of Europe.
+        saving = ["--convert-to", "csv:Text - txt - csv (StarCalc):59,34,1", "--outdir", "saved"]
+        opening = ["--infilter=CSV:44,34,76", "clusters.csv"]
+        subprocess.run(["soffice", profile, "--headless", *saving, *opening], check=True)
+        Path("saved/clusters.csv").replace("clusters.csv")
+    assert main(shlex.split(page.inner_text("#rerun"))[1:]) == 0
+    labels = load_clusterer("my results/pipeline").labels
+    assert labels[:2] == ("Café dosage", "=1+1")

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from talkturn.formulas import FORMULA_START
 from talkturn.intents.analysis import Analysis
 from talkturn.intents.results import UNKNOWN, Discovery
 from talkturn.report.grid import Grid
@@ -38,7 +37,6 @@ def intents_page(discovery: Discovery, analysis: Analysis, *, title: str, rerun:
             "key": hashlib.sha256(repr(rows).encode(errors="replace")).hexdigest()[:32],
             "header": CLUSTER_COLUMNS,
             "rows": rows,
-            "formula": FORMULA_START,
             "reserved": UNKNOWN,
             "intents": list(intents),
             "messages": messages[:MOST_MESSAGES],
