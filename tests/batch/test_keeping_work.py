@@ -45,6 +45,7 @@ def test_another_study_is_not_taken_for_this_one(analyze, tmp_path):
     assert analyze(x, z, "--out", tmp_path / "out") == 1
     assert analyze(x, y, other, "--out", tmp_path / "out") == 0
     assert ids(tmp_path / "out") == ["a/x", "y", "b/x"]
+    assert "a/x" in (tmp_path / "out/conversations/x.html").read_text(encoding="utf-8")
 
 
 def test_a_moved_study_goes_on(analyze, analysed, visits, tmp_path, contents):

@@ -100,7 +100,7 @@ def test_a_cluster_with_no_label_is_not_forced_into_one(clusterer, questions):
 def test_tiny_and_uniform_inputs_give_a_result(clusterer, texts, method):
     found = clusterer.fit(texts, clusters=5, method=method)
     assert sum(cluster.size for cluster in found.clusters) == sum(
-        any(map(str.isalnum, t)) for t in texts
+        any(map(str.isalnum, t or "")) for t in texts
     )
     assert analyse(found, clusterer.pretrained).places == {}
     assert clusterer.route(texts[:1])[0]["intent"] == found.results[0]["intent"]

@@ -124,7 +124,7 @@ def test_names_merge_in_any_case_and_unknown_is_none(fitted):
 def test_other_vectors_are_refused(fitted):
     nlp = talkturn.blank()
     nlp.vocab.vectors = copy.deepcopy(fitted.nlp.vocab.vectors)
-    nlp.vocab.vectors.data[:] = nlp.vocab.vectors.data[::-1].copy()
+    nlp.vocab.vectors.data = nlp.vocab.vectors.data[::-1].copy()
     router = nlp.add_pipe("talkturn_intent_clusterer").from_bytes(fitted.to_bytes())
     with pytest.raises(TalkturnError, match="other word vectors"):
         router.route([VISIT])

@@ -42,14 +42,14 @@ class Rendered(NamedTuple):
     counts: Counter[str]
 
 
-def render(record: Record, *, draft: Path, folder: Path, pages: bool) -> Rendered:
+def render(record: Record, page: str | None, *, draft: Path, folder: Path, pages: bool) -> Rendered:
     """The page goes straight to the draft."""
-    entry = make_entry(record, has_page=pages)
+    entry = make_entry(record, has_page=pages, stem=page)
     if entry.row.page:
         with open_text(draft / entry.row.page) as file:
             file.write(conversation_page(record, index=f"../{INDEX}"))
     lines = {name: csv_lines(table.rows(record)) for name, table in STREAMED.items()}
-    lines[f"{STATE}/{ROSTER}"] = member_of_record(record, folder).line()
+    lines[f"{STATE}/{ROSTER}"] = member_of_record(record, folder, page).line()
     packed = {name: list(table.packed(record)) for name, table in STREAMED.items() if table.packed}
     return Rendered(lines, packed, entry, count_record(record))
 

@@ -6,7 +6,15 @@ from pathlib import Path
 
 from talkturn.batch.drafts import FILES, LEDGER, Drafts
 from talkturn.batch.journal import Journal
-from talkturn.batch.roster import ROSTER, Member, dropped, earlier_members, member_of, read_roster
+from talkturn.batch.roster import (
+    ROSTER,
+    Member,
+    PageNames,
+    dropped,
+    earlier_members,
+    member_of,
+    read_roster,
+)
 from talkturn.errors import InputError
 from talkturn.report.conversation import PAGES, file_stem
 from talkturn.report.formatting import counted
@@ -32,6 +40,7 @@ class ResultFolder:
         state = self.output.state
         self._check_names([source.resolve() for source in inputs], overwrite)
         self._earlier = [] if overwrite else earlier_members(path, state)
+        self.page_name = PageNames(self._earlier, path)
         if RESULTS not in (self.output.written or ()) and (state / LEDGER).exists():
             self.output.adopt(self._unlisted_results())
         self.journal = Journal(state / JOURNAL, ledger=state / LEDGER, results=path / RESULTS)

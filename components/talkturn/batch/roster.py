@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from talkturn.batch.fingerprints import digest
 from talkturn.errors import InputError
+from talkturn.report.conversation import file_stem
 from talkturn.report.records import RESULTS, Record, read_records, unicode_name
 from talkturn.transcript import Conversation
 
@@ -25,6 +26,7 @@ class Member(NamedTuple):
     id: str
     speech: str
     marks: Sequence[str]
+    page: str
 
     def line(self) -> str:
         return json.dumps(self) + "\n"
@@ -35,9 +37,9 @@ def member_of(conversation: Conversation, folder: Path) -> Member:
     return _member(unicode_name(conversation.id), unicode_name(conversation.source), texts, folder)
 
 
-def member_of_record(record: Record, folder: Path) -> Member:
-    texts = [turn["text"] for turn in record["turns"]]
-    return _member(record["id"], record["source"], texts, folder)
+def member_of_record(record: Record, folder: Path, page: str | None = None) -> Member:
+    member = _member(record["id"], record["source"], [t["text"] for t in record["turns"]], folder)
+    return member._replace(page=page) if page else member
 
 
 def read_roster(path: Path) -> Iterator[Member]:
@@ -77,6 +79,27 @@ def dropped(earlier: Sequence[Member], present: Iterable[Member]) -> list[str]:
     return list(missing)
 
 
+class PageNames:
+    """A conversation keeps its page's name, since Firefox files a review under the page's path."""
+
+    def __init__(self, earlier: Iterable[Member], folder: Path) -> None:
+        self._earlier = {mark: member.page for member in earlier for mark in member.marks}
+        self._folder, self._taken = folder, set[str]()
+
+    def __call__(self, conversation: Conversation) -> str | None:
+        """None for the name that its id gives."""
+        if not self._earlier:
+            return None
+        member = member_of(conversation, self._folder)
+        names = (
+            *map(self._earlier.get, member.marks),
+            member.page,
+            f"{member.page}--{member.marks[0]}",
+        )
+        self._taken.add(page := next(name for name in names if name and name not in self._taken))
+        return page
+
+
 def _member(name: Any, source: str | None, texts: list[str], folder: Path) -> Member:
     speech, place = _mark(*texts), os.path.abspath(source or "")
     # An id gains its folder's name when a namesake joins it.
@@ -86,7 +109,8 @@ def _member(name: Any, source: str | None, texts: list[str], folder: Path) -> Me
     except ValueError:  # It is on another drive.
         from_folder = place
     marks = [_mark(name, speech), _mark(name, place), _mark(name, from_folder)]
-    return Member(name, speech, [*marks, _mark(own_name, place), _mark(own_name, from_folder)])
+    marks += [_mark(own_name, place), _mark(own_name, from_folder)]
+    return Member(name, speech, marks, file_stem(name))
 
 
 def _mark(*parts: str) -> str:

@@ -30,6 +30,7 @@ class Task:
     metadata: dict[str, Any] = field(default_factory=dict)
     review: "Review | None" = None
     key: str = ""
+    page: str | None = None
     result: str = ""
     reused: bool = False
     notices: Sequence[dict[str, Any]] = ()
@@ -48,7 +49,7 @@ def weight_of(item: Conversation | InputError | None) -> int:
 @dataclass(frozen=True)
 class Worker:
     analyzer: Analyzer
-    render: "Callable[[Record], Rendered] | None"
+    render: "Callable[[Record, str | None], Rendered] | None"
 
     def __call__(self, tasks: list[Task]) -> list[Task]:
         batch = [task.conversation for task in tasks if task.conversation]
@@ -66,7 +67,7 @@ class Worker:
         record = with_context(result, source=task.source, metadata=task.metadata)
         task.result, task.notices = to_json(record), record["notices"] or ()
         if self.render:
-            task.rendered = self.render(record)
+            task.rendered = self.render(record, task.page)
 
 
 def run_batch(
@@ -111,6 +112,7 @@ def _with_known_results(
         if task.conversation:
             review = task.review.digest if task.review else ""
             task.key = conversation_key(task.conversation, settings, review)
+            task.page = folder.page_name(task.conversation)
             if result := folder.journal.find(task.key):
                 task.conversation, task.result, task.reused = None, result, True
         yield task

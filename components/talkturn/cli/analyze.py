@@ -51,6 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("paths", metavar="PATH", nargs="+", type=Path, help="transcripts, or folders of them")
     add("--pipeline", default="md", help="md (default), sm, an installed pipeline, or a folder")
     add("--jsonl", action="store_true", help="print a JSON object for each conversation")
+    add("--transcript", action="store_true", help="in the terminal, show the coded transcript too")
     add("--out", metavar="DIR", type=Path, help="write results, tables and pages; it can resume")
     add("--overwrite", action="store_true", help="drop the results of other input in DIR")
     add("--no-pages", action="store_true", help="write no page for each conversation")
@@ -107,6 +108,7 @@ def _analyze(
     if folder:
         folder.check_nothing_dropped(conversations())
         tell(f"Analysing {counted(progress.files, 'file')} with the pipeline {options.pipeline}")
+    is_on_screen = sys.stdout.isatty() and not (folder or options.jsonl)  # Notices among them.
     failures: list[InputError] = []
     reused = notices = 0
     tasks = run_batch(
@@ -123,7 +125,7 @@ def _analyze(
                 failures.append(task.failure)
             elif show:
                 show(task.result)
-            for notice in task.notices:
+            for notice in () if is_on_screen else task.notices:
                 if (notices := notices + 1) <= NOTICES_TOLD or not folder:
                     progress.close()
                     tell_notice(task.id, notice)
@@ -199,6 +201,7 @@ def _printer(options: argparse.Namespace) -> Callable[[str], None] | None:
     view = TerminalView(
         width=min(shutil.get_terminal_size((100, 0)).columns, 120),
         colour=sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.name != "nt",
+        transcript=options.transcript,
     )
     return lambda result: print(view.render(json.loads(result)))
 

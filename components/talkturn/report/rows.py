@@ -142,9 +142,3 @@ def summary_rows(record: Record) -> Iterator[Row]:
 
 def _cited(finding: Row) -> str:
     return " ".join(map(str, finding["turns"]))
-
-
-def correction_rows(record: Record) -> Iterator[Row]:
-    for index, turn in enumerate(record["turns"]):
-        predicted = {"predicted_topic": turn["topic"], "predicted_code": turn["code"]}
-        yield {**turn, "turn": index, **predicted}

@@ -218,22 +218,6 @@ TABLES = (
     *(MEDICATIONS, PHQ9_EVIDENCE, SUMMARY, NOTICES),
 )
 
-# A conversation's page fills in the reviewed columns, and the reviewer downloads the table.
-CORRECTIONS = _table(
-    "corrections",
-    rows.correction_rows,
-    TURN,
-    SPEAKER,
-    ROLE,
-    START,
-    END,
-    TEXT,
-    Column("predicted_topic", str, "The pipeline's topic"),
-    Column("reviewed_topic", str, "The topic that a person confirmed or chose; otherwise empty"),
-    Column("predicted_code", str, "The pipeline's code"),
-    Column("reviewed_code", str, "The code that a person confirmed or chose; otherwise empty"),
-)
-
 # These two are about a whole run.
 FAILURES = (
     Column("source", str, "The file that could not be read, or not all of it"),
