@@ -20,6 +20,8 @@ REACH = 14
 
 
 def find_allergies(visit: Visit, medicines: list[Medicine]) -> list[Fact]:
+    # "An antibiotic, I think it was Septra" is one allergy.
+    named = any(each.status == "allergy" and not each.is_class for each in medicines)
     facts = [
         Fact(
             "allergy",
@@ -30,7 +32,7 @@ def find_allergies(visit: Visit, medicines: list[Medicine]) -> list[Fact]:
             type="drug",
         )
         for each in medicines
-        if each.status == "allergy" or (each.status == "denied" and each.is_about_allergy)
+        if each.status == "allergy" and not (each.name == "antibiotic" and named) or (each.status == "denied" and each.is_about_allergy)
     ]
     drugs = {at for each in medicines for at in each.span}
     for at, word in enumerate(visit.spoken):

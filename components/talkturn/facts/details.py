@@ -1,7 +1,8 @@
 """Onset, severity and amount, in the speaker's words, and which symptom is the complaint."""
 
-from talkturn.dialogue import Place
+from talkturn.dialogue import NO, Place
 from talkturn.facts.fact import DENIED, HABITS, IMPLIED, PAST, PRESENT, Fact
+from talkturn.facts.questions import DESCRIBED
 from talkturn.facts.visit import Visit, says
 
 # People open with these on their way to the real complaint.
@@ -20,7 +21,7 @@ def add_details(visit: Visit, fact: Fact) -> None:
     spans = visit.answer(exchange)[:2] if is_asked and exchange else [visit.clause(word)]
     if fact.name in HABITS:
         _describe_habit(visit, fact, spans if is_asked else [visit.sentence(word)])
-    elif fact.name in ("occupation", "lives with"):
+    elif fact.name in DESCRIBED:
         fact.details.setdefault("words", visit.place(visit.clause(word)))
     elif fact.kind != "family":
         _put(fact, "onset", visit.quote("onset", *spans))
@@ -79,14 +80,19 @@ def mark_complaint(visit: Visit, facts: list[Fact]) -> None:
             _put(
                 complaint, "onset", visit.quote("onset", *answer) or visit.quote("length", *answer)
             )
+        elif says("asks_radiation", question) and exchange.polarity != NO:
+            _put(complaint, "radiation", visit.quote("radiation", *answer[:2]))
+        elif says("asks_character", question):
+            said = visit.quote("character", *answer[:2])
+            _put(complaint, "character", said if said and not visit.dialogue.assertion(*said).negated else None)
         elif says("asks_severity", question):
             _put(
                 complaint,
                 "severity",
                 visit.quote("severity", *answer) or visit.quote("score", *answer[:1]),
             )
-    said = visit.answering(word)
-    _put(complaint, "onset", said and visit.quote("onset", *visit.answer(said)))
+    if opened := visit.answering(word):
+        _put(complaint, "onset", visit.quote("onset", *visit.answer(opened)))
 
 
 def _is_late(visit: Visit, word: int, facts: list[Fact]) -> bool:

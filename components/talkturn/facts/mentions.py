@@ -206,6 +206,9 @@ class _Composer:
             ):
                 plain = _PLAIN_NAMES.get(part.name, part.name)
                 name = plain if part.name in self.vocabulary.unplaced else f"{site.name} {plain}"
+            is_own = site.section == "sites" and not self.visit.is_clinician(part.first)
+            if not name and is_own and self.visit.spoken[part.first] in ("problem", "problems", "trouble", "issues"):
+                name = f"{site.name} problem"
             if name and not (is_normal and site.section == "sites"):
                 where = self._with_side(site) if site.section == "sites" else None
                 span = range(min(part.first, (where or site)[0]), max(part.end, site.end))

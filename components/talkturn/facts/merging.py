@@ -35,17 +35,18 @@ _NARROWER = {
 
 
 def _replaces(new: Fact, old: Fact) -> bool:
+    if new.status == DENIED and new.is_qualified and old.status == PRESENT:
+        return False
     if new.strength == IMPLIED or old.strength == IMPLIED:
         return new.strength > old.strength or (old.status == UNCLEAR and old.strength == IMPLIED)
     if new.status == old.status:
         return new.strength > old.strength
-    if old.status == UNCLEAR or (new.corrects and not (new.is_qualified and new.status == DENIED)):
+    if old.status == UNCLEAR or new.corrects:
         return True
     if new.status == DENIED:
         # One relative's illness is not undone by another's health.
         return (
             old.strength < new.strength and old.status != PAST
-            and not new.is_qualified
             and new.kind != "family"
         )
     if new.status == PAST:
@@ -69,6 +70,10 @@ def _merge_one(visit: Visit, group: list[Fact]) -> Fact:
     for fact in group[1:]:
         if _replaces(fact, final):
             final = fact
+    # A clinician who goes on asking about "the diarrhea" did not hear it denied.
+    later = [each for each in group if each.span.start > final.span.start and each.status == PRESENT]
+    if final.status == DENIED and len(later) > 1:
+        final = later[0]
     for fact in group:
         if fact is final or (
             fact.strength == IMPLIED and not fact.evidence and fact is not group[0]
@@ -81,6 +86,9 @@ def _merge_one(visit: Visit, group: list[Fact]) -> Fact:
 
 
 def _is_covered(fact: Fact, facts: list[Fact]) -> bool:
+    if fact.name.endswith(" problem"):
+        site = fact.name.split()[0][:5]
+        return any(other.kind == fact.kind and other is not fact and site in other.name for other in facts)
     if fact.name not in _NARROWER:
         return False
     endings = (fact.name, *_NARROWER[fact.name])

@@ -6,6 +6,8 @@ from talkturn.facts.visit import Visit, says
 
 # These are about other people by their nature.
 _SHARED = ("occupation", "lives with", "sick contacts", "pets", "secondhand smoke", "married")
+# A relative who has one of these is a contact, and no family history.
+_PASSING = ("upper respiratory infection", "viral infection", "influenza", "covid-19", "gastroenteritis", "strep throat")
 # How many questions, and how many words, later "What about diabetes?" is still about the family.
 FAMILY_QUESTIONS, FAMILY_WORDS = 6, 200
 # How many words back "he" looks for a relative.
@@ -39,6 +41,8 @@ def settle_owner(visit: Visit, fact: Fact, assertion: Assertion) -> bool:
     is_asked = is_family_talk(visit, word) or "in my family" in before
     if not (named or is_asked):
         return True
+    if fact.name in _PASSING and not is_asked:
+        return False
     if named and not says("family", visit.plain(named)):
         if not (is_asked and says("anyone", visit.plain(named))):
             return False

@@ -9,10 +9,10 @@ from talkturn.facts.visit import Visit, says
 
 STATUS_OF = {YES: PRESENT, NO: DENIED, MAYBE: UNCLEAR}
 # These name a question, and the answer is the fact.
-DESCRIBED = ("occupation", "lives with")
+DESCRIBED = ("occupation", "lives with", "last menstrual period") 
 
-# The concepts that each utterance names.
-Names = Mapping[int, set[str]]
+# The concepts that each utterance names, and whether it negates them.
+Names = Mapping[int, Mapping[str, bool]]
 
 
 def read_question(visit: Visit, mention: Mention, assertion: Assertion, names: Names) -> Fact | None:
@@ -29,18 +29,17 @@ def read_question(visit: Visit, mention: Mention, assertion: Assertion, names: N
     is_open = says("open_question", before)
     if is_open and mention.kind == "social":
         return _habit(visit, fact, exchange, None)
-    is_noun = len(mention.span) == 1 or mention.span.stop == mention.head.stop == mention.span.start + 2
-    is_definite = is_noun and not mention.is_absent and says("taken_for_granted", before)
-    is_definite = is_definite and not (visit.spoken[mention.span.start - 1] == "your" and len(mention.span) > 1 and says("is_your", before))
+    is_definite = says("taken_for_granted", before) and _is_noun(visit, mention)
     if is_open or is_definite:
         # "When did the cough start?" shows a cough, whatever the answer.
         fact.strength, fact.evidence = IMPLIED, []
-        is_granted = says("asks_onset", before) or (is_definite and (is_open or mention.kind == "history"))
+        is_granted = says("asks_onset", before) or (is_definite and not says("asks_state", before))
         return fact if is_granted and not (mention.is_vague or mention.is_absent) else None
     answer = visit.dialogue.answer(*visit.place(mention.span))
     if not answer or says("not_asking", before):
         return None
-    asked, told = (set().union(*(names.get(i, ()) for i in each)) for each in (exchange.questions, exchange.answer[:4]))
+    asked = {name for index in exchange.questions for name in names.get(index, ())}
+    told = {name: no for index in exchange.answer[:4] for name, no in names.get(index, {}).items()}
     status = _answered(visit, mention, answer, asked - {mention.name}, told)
     fact.evidence = [answer.place, *filter(None, [answer.corrected])]
     fact.corrects = answer.corrected is not None
@@ -49,26 +48,40 @@ def read_question(visit: Visit, mention: Mention, assertion: Assertion, names: N
             return habit
     if mention.is_absent:
         # "Are your bowels OK?" "No." is as often "no trouble" as "not OK".
-        status = DENIED if status == PRESENT else None
+        is_unable = status == DENIED and says("asks_able", visit.question(exchange))
+        status = DENIED if status == PRESENT else PRESENT if is_unable else None
     if not status:
         return None
     fact.status, fact.strength = status, IMPLIED if mention.name in told else ANSWERED
     return fact
 
 
-def _answered(visit: Visit, mention: Mention, answer: Answer, others: set[str], told: set[str]) -> str | None:
+def _is_noun(visit: Visit, mention: Mention) -> bool:
+    """As "cough" and "tummy pain" are, and "heart racing" is not."""
+    said = visit.plain(mention.span)
+    is_pair = len(mention.span) == 2 and mention.head.stop == mention.span.stop and "pain" in said
+    return not mention.is_absent and (" " not in said or said == mention.name or is_pair)
+
+
+def _answered(visit: Visit, mention: Mention, answer: Answer, others: set[str], told: Mapping[str, bool]) -> str | None:
     """The dialogue layer compares words. Knowing which words are one concept, we can do better."""
     exchange = answer.exchange
     is_last = visit.dialogue.utterances.of_word(mention.head.start) == exchange.question
     status = STATUS_OF.get(answer.polarity)
     if mention.name in told or answer.corrected:
         return status
+    if (vague := mention.name.rpartition(" ")[2]) in told:
+        return DENIED if told[vague] else None if others else PRESENT  # "It's swollen."
+    if mention.name == "sick contacts" and told and exchange.polarity != NO:
+        return PRESENT
     reply = " ".join(map(visit.plain, visit.answer(exchange)[:2]))
+    if told and exchange.polarity == NO and not says("opens_no", reply):
+        return None
     if exchange.polarity == NO and (is_last or others) and not says("excepts", reply):
         return DENIED if status != PRESENT or told or not answer.is_listed else status
     if told and status != DENIED:
         # The answer is about something else, or about another item of the list.
-        is_yes = not (told & others) and not others and says("yes", reply)
+        is_yes = not (told.keys() & others) and not others and says("yes", reply)
         return PRESENT if is_yes else None
     if status == UNCLEAR and exchange.polarity == YES and not others and is_last:
         return PRESENT  # "Any fever or temperature?" names one thing.

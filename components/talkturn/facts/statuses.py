@@ -11,19 +11,20 @@ from talkturn.facts.visit import Visit, says
 
 
 def read_mentions(visit: Visit, mentions: list[Mention]) -> Iterator[Fact]:
-    names: dict[int, set[str]] = {}
-    for mention in mentions:
+    assertions = [visit.assertion(mention.head) for mention in mentions]
+    names: dict[int, dict[str, bool]] = {}
+    for mention, assertion in zip(mentions, assertions, strict=True):
         if not (mention.is_vague and mention.name == "pain"):
             utterance = visit.dialogue.utterances.of_word(mention.head.start)
-            names.setdefault(utterance, set()).add(mention.name)
-    for mention in mentions:
-        assertion = visit.assertion(mention.head)
+            names.setdefault(utterance, {})[mention.name] = bool(assertion.negated)
+    for mention, assertion in zip(mentions, assertions, strict=True):
         fact = _read(visit, mention, assertion, names)
         if fact and settle_owner(visit, fact, assertion):
-            if mention.site:
+            is_unplaced = mention.name in visit.vocabulary.unplaced
+            if mention.site and (is_unplaced or len(mention.site) > 1):
                 fact.details["site"] = visit.place(mention.site)
             fact.is_qualified = says("qualified", visit.after(mention.span.stop, 5))
-            fact.is_qualified |= bool(mention.site) and mention.name in visit.vocabulary.unplaced
+            fact.is_qualified |= bool(mention.site) and is_unplaced
             yield fact
 
 
@@ -71,6 +72,8 @@ def _stated(visit: Visit, mention: Mention, assertion: Assertion, before: str) -
         fact.corrects = not assertion.past or says("ended", visit.text(assertion.past).lower())
     if fact.status == PRESENT and exchange and exchange.polarity == NO and says("bare_no", before):
         fact.status = DENIED  # A stray comma: "No, chest pain or anything."
+    if exchange and visit.after(mention.span.stop, 3).rstrip(" .") == "no":
+        fact.status = DENIED  # "Nausea yes, vomiting no."
     if fact.name in HABITS and says("of_another_habit", visit.after(mention.span.stop, 3)):
         return None
     return fact
