@@ -18,6 +18,8 @@ GARBLED = (
     "the text comes out garbled here, as it does when a file mixes encodings or has an unusual "
     "one, such as Mac Roman. Correct the line, or save the file as UTF-8"
 )
+# Each garbled text has one of these, which are far quicker to look for.
+_SUSPECT = re.compile(r"[\udc80-\udcff\x80-\x9f\ufffdâÄÃÂïðÐ-ÕÉŽ]")
 _GARBLED = re.compile(
     r"[\udc80-\udcff\x80-\x84\x86-\x9f]|\w\ufffd\w"  # Bytes that stand for nothing.
     r"|â€|‚Ä|Ã[\xa1-\xbf]|Â[\xa0-\xbf]|ï¿½|ðŸ"  # UTF-8 that was read as another encoding.
@@ -68,7 +70,7 @@ def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
 
 def check_decoded(text: str, source: str | Path, line: int | None = None) -> None:
     """`line` is the text's first. A garbled `don't` would read as no denial at all."""
-    if not text.isascii() and (garbled := _GARBLED.search(text)):
+    if not text.isascii() and _SUSPECT.search(text) and (garbled := _GARBLED.search(text)):
         raise InputError(source, GARBLED, line and line + text.count("\n", 0, garbled.start()))
 
 

@@ -14,6 +14,7 @@ from talkturn.transcript.turns import Turn
 _LISTS = tomllib.loads(Path(__file__).with_name("english_words.toml").read_text(encoding="utf-8"))
 _ENGLISH = frozenset(_LISTS.pop("english").split())
 _LANGUAGE_OF = {word: name for name, words in _LISTS.items() for word in words.split()}
+_NO_STOPS = str.maketrans(".,?!", "    ")
 _WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?")
 # Transcribers' marks, and fillers: `um` is also Portuguese.
 _MARK = re.compile(r"\[[^][]{0,60}\]|<[^<>]{0,60}>|\b(?i:u[mh]+|erm?|[mh]{2,}|ok)\b")
@@ -62,10 +63,11 @@ def _english_share(words: list[str]) -> float:
 
 def _language(text: str) -> str | None:
     """None for English, and where there is too little to tell."""
-    opening = text[:SHORT_CHARACTERS].lower().split()
-    if len(text) <= SHORT_CHARACTERS and len(_ENGLISH.intersection(opening)) > len(opening) / 4:
-        return None
-    if len(text) > SHORT_CHARACTERS and _detect(text) is None:
+    if len(text) <= SHORT_CHARACTERS:
+        plain = text.lower().translate(_NO_STOPS).split()
+        if len(_ENGLISH.intersection(plain)) > len(plain) / 4:
+            return None
+    elif _detect(text) is None:
         return None
     words = _words(text)
     if not words or _english_share(words) > ENGLISH_SHARE:

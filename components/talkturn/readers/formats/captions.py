@@ -15,6 +15,7 @@ from talkturn.transcript.names import Likeness, likeness
 from talkturn.transcript.times import parse_time
 from talkturn.transcript.turns import SENTENCE_ENDS, join_segments
 from talkturn.transcript.typed import TITLE_SET_ASIDE, find_speakers, speaker_changes
+from talkturn.transcript.typed.colonless_labels import NO_COLON
 from talkturn.transcript.typed.margins import is_speech
 from talkturn.transcript.typed.prefixes import Prefix, find_prefixes, plain_spaces
 
@@ -28,6 +29,7 @@ VOICE = re.compile(r"<v(?:\.[\w.-]{1,80})?(?:[ \t]([^<>\n]{0,200}))?>")
 MARKUP = re.compile(
     r"</?(?:[bciuv]|font|lang|ruby|rt)(?:[. ][^<>\n]{0,200})?>|<[\d:.]{5,14}>|\{\\\w{1,8}\}", re.I
 )
+ENTITY = re.compile(r"&#?\w{1,30};")
 NOT_CUE = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
 ANY_LABEL = re.compile(r"([^:\n]{1,60}): ")
 
@@ -142,7 +144,9 @@ def _voices(cue: Turn) -> list[Turn]:
 
 def _plain(text: str) -> str:
     """Only entities with their semicolon: `this&not that` is speech."""
-    return re.sub(r"&#?\w{1,30};", lambda entity: html.unescape(entity[0]), MARKUP.sub("", text))
+    if "<" in text or "{" in text:
+        text = MARKUP.sub("", text)
+    return ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
 
 
 def _headed_speakers(cues: list[Turn]) -> list[list[Turn]]:
@@ -169,6 +173,8 @@ def _typed_speakers(cues: list[Turn]) -> list[list[Turn]]:
     speakers = find_speakers(text, find_prefixes(text))
     # A name alone on its line, or with a time, is a short line of speech here.
     speakers = [p for p in speakers if p.style != "bare" or text[p.end : p.end + 1] != "\n"]
+    openings = set(starts)
+    speakers = [p for p in speakers if p.guess != NO_COLON or p.first in openings]
     prefixes = {prefix.first: prefix for prefix in speakers}
     labels = [label for start in starts if (label := ANY_LABEL.match(text, start))]
     # Zoom names every cue, and a name there may be anything: `iPhone (2)`, a phone number.

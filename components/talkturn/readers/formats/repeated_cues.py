@@ -1,10 +1,11 @@
 """Captions that show the same words again: rolling lines, and a highlight that moves."""
 
 import re
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 from talkturn.transcript import Turn
+from talkturn.transcript.turns import SENTENCE_ENDS
 
 # With a number, it stands for the speaker of a segment that is only known to be someone else's.
 SOMEONE_ELSE = ">>"
@@ -39,6 +40,7 @@ def drop_repeats(cues: list[Cue]) -> None:
     ]
     changes = is_same.count(False)
     is_rolling = sum(rolled) >= SURE_WORDS and len(rolled) >= max(changes / 3, min(changes, 2))
+    is_rolling = is_rolling or any(starmap(_repeats_line, pairwise(cues)))
     for number, (before, cue) in enumerate(pairwise(cues)):
         is_marked = _HIGHLIGHT.search(before.marked_up + cue.marked_up)
         is_highlight = is_same[number] and is_marked and before.marked_up != cue.marked_up
@@ -47,6 +49,14 @@ def drop_repeats(cues: list[Cue]) -> None:
             _drop_words(cue, shared[number], before.segments[-1].speaker)
     if is_rolling:
         next(segment for segment in cues[0].segments if segment.text.strip()).guesses += (ROLLING,)
+
+
+def _repeats_line(before: Cue, cue: Cue) -> bool:
+    """A long line that ends no sentence stands again, above a new one."""
+    line, _, rest = cue.segments[0].text.strip().partition("\n")
+    last = before.segments[-1].text.strip().rpartition("\n")[2]
+    is_long = line.count(" ") >= SURE_WORDS and not line.endswith(SENTENCE_ENDS)
+    return bool(rest) and is_long and line.split() == last.split()
 
 
 def _may_share_speaker(before: Cue, cue: Cue) -> bool:

@@ -28,6 +28,8 @@ def add_colonless_speakers(text: str, speakers: list[Prefix]) -> list[Prefix]:
     cast, firsts = set(names), [prefix.first for prefix in speakers]
     lines = list(_OPENING.finditer(text))
     is_wrapped = len(lines) > 1.5 * len(speakers) + 1 and bool(speakers)
+    has_capitals = not all(str(prefix.name).islower() for prefix in speakers[:2])
+    is_lower_case = all(text[p.end : p.end + 9].lstrip()[:1].islower() for p in speakers[:4])
     found = []
     for line in lines:
         place = bisect(firsts, line.end())
@@ -46,7 +48,12 @@ def add_colonless_speakers(text: str, speakers: list[Prefix]) -> list[Prefix]:
             alternates = needs_other and [_key(label)] != before
             is_known = _key(label) in cast or len(cast) < 2 or alternates or gap["mark"] == ";"
             is_certain = alternates and (bool(after) or is_asked or not speakers)
-            if is_known and _is_label(label, gap, may_open, alternates, is_certain):
+            if not is_known or (has_capitals and label.islower()):
+                continue
+            is_plain = may_open and is_certain and is_lower_case and bool(speakers and gap["word"])
+            if (is_plain and len(label) > 1 and not gap["mark"]) or _is_label(
+                label, gap, may_open, alternates, is_certain
+            ):
                 guess = NO_COLON if speakers else None
                 end = gap.start("word")
                 found.append(Prefix(line.start(), end, label, line["time"], "bare", guess))

@@ -6,15 +6,15 @@ from collections import Counter
 from collections.abc import Iterator
 
 from talkturn.transcript.names import Likeness, likeness, name_key
-from talkturn.transcript.roles import role_of
+from talkturn.transcript.roles import ROLE_WORDS, name_words, role_of
 from talkturn.transcript.typed.prefixes import BRACKETED_TIME, Prefix
 from talkturn.transcript.typed.speakers import follows_sentence, is_list_item, is_sure, leads_on
 
 NO_BREAK = "The speaker's label stands inside a line. It was taken to start this turn."
 # How far back from its colon a label may start.
 REACH = 90
-_COLON = re.compile(r"(?<!\d):(?!//)|:(?![\d/])")
-_BRACKETED = re.compile(r"(?<=[\s.?!])\[([^\W\d_][\w .'’-]{0,40})\]:?")
+_COLON = re.compile(r":(?!//)(?:(?<!\d:)|(?!\d))")
+_BRACKETED = re.compile(r"\[(?<=[\s.?!]\[)([^\W\d_][\w .'’-]{0,40})\]:?")
 _AFTER_SENTENCE = re.compile(
     r"(?:(?<!\bDr)(?<!\bMr)(?<!\bMs)(?<!\bMrs)[.?!…]|[\])>*]) *"
     r"((?:(?:Dr|Mrs?|Ms)\.? )?[A-Z][\w'’-]{0,30}(?: [A-Z\d]\w{0,30})?"
@@ -36,9 +36,12 @@ def add_inline_speakers(text: str, speakers: list[Prefix]) -> list[Prefix]:
     roles = set(map(role_of, labels))
     firsts = [prefix.first for prefix in speakers]
     # Where most turns have a line of their own, a label inside one may be a quotation.
-    runs_on = 0 < len(speakers) <= len(found)
+    apart = [prefix for prefix in found if not leads_on(text, prefix.first)]
+    runs_on = 0 < len(speakers) <= len(apart)
+    if runs_on:  # A speaker who is cut short may end on `my`. Then the label's capital tells.
+        apart = [p for p in found if not (str(p.name).islower() and leads_on(text, p.first))]
     chosen: list[Prefix] = []
-    for prefix in found:
+    for prefix in apart:
         name = str(prefix.name)
         place = bisect(firsts, prefix.first)
         before = max(speakers[place - 1 : place] + chosen[-1:], default=None)
@@ -46,7 +49,11 @@ def add_inline_speakers(text: str, speakers: list[Prefix]) -> list[Prefix]:
         if _MARK_OPENS_LINE.search(text[max(prefix.first - REACH, 0) : prefix.first]):
             if name in labels or likeness(name) >= Likeness.NAME:
                 chosen.append(prefix)
-        elif before is None or name == before.name or not _is_typed_like(text, prefix, before):
+        elif (
+            before is None
+            or name == before.name
+            or not _is_typed_like(text, prefix, before, runs_on)
+        ):
             continue
         elif runs_on:
             is_second = len(uses) == 2 and follows_sentence(text, prefix.first) and name.istitle()
@@ -78,7 +85,7 @@ def _inline_prefixes(text: str, speakers: list[Prefix], labels: set[str]) -> Ite
         time = _TIME_AT_END.search(lead)
         lead = lead[: time.start()] if time else lead
         first = match.start() - len(window) + len(lead)
-        if lead.strip() and not lead.rstrip(" \t").endswith("\n") and not leads_on(text, first):
+        if lead.strip() and not lead.rstrip(" \t").endswith("\n"):
             style = "bracket" if is_bracketed else "colon"
             yield Prefix(first, match.end(), name, time and time[1], style)
             floor = match.end()
@@ -88,16 +95,19 @@ def _label_at_end(window: str, labels: set[str]) -> str | None:
     for start in _WORD_START.finditer(window):
         if window[start.start() :] in labels:
             return window[start.start() :]
-    if match := _AFTER_SENTENCE.search(window):
-        return match[1]
-    return match[0] if (match := _LAST_WORD.search(window)) else None
+    phrase, word = _AFTER_SENTENCE.search(window), _LAST_WORD.search(window)
+    # In `Bye Patient`, the label is the role alone. In `Family Doctor`, it is both words.
+    is_role_alone = (
+        phrase and word and role_of(word[0]) and name_words(phrase[1])[0] not in ROLE_WORDS
+    )
+    return phrase[1] if phrase and not is_role_alone else word[0] if word else None
 
 
-def _is_typed_like(text: str, prefix: Prefix, before: Prefix) -> bool:
+def _is_typed_like(text: str, prefix: Prefix, before: Prefix, runs_on: bool) -> bool:
     """Lower case counts only where the turn before has it too, or for speech after a sentence."""
 
     def lower_case(prefix: Prefix) -> tuple[bool, bool]:
         return str(prefix.name).islower(), text[prefix.end : prefix.end + 9].lstrip()[:1].islower()
 
     label, speech = (a <= b for a, b in zip(lower_case(prefix), lower_case(before), strict=True))
-    return label and (speech or follows_sentence(text, prefix.first))
+    return label and (speech or runs_on or follows_sentence(text, prefix.first))

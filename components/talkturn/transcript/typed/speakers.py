@@ -11,7 +11,7 @@ from talkturn.transcript.typed.prefixes import Prefix
 OFTEN = 3
 # After these, a label is part of a sentence: `I told my doctor: no more.`
 _LEADS_ON = re.compile(
-    r"(?i)(?:\b(?:the|my|your|his|her|our|their|an?|to|said|says|told|asked|like|dear)|[\"“:](?!\s*\n))\s*\Z"
+    r"(?i)(?:\b(?:the|my|your|his|her|our|their|an?|to|said|says|told|asked|like|dear)|\s[\"“](?!\s)|:(?!\s*\n))\s*\Z"
 )
 
 
