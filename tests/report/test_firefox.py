@@ -5,13 +5,15 @@ import re
 import shutil
 import subprocess
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
-from talkturn.report.conversation import conversation_page
+from talkturn.cli import main
 
 ENTER = "\ue007"
-REVIEWED = "all('.reviewed').map((chip) => chip.closest('.turn').id)"
+REVIEWED = "all('.turn:has(.reviewed)').map((turn) => +turn.id.slice(5))"
+VISIT = Path(__file__).parents[1] / "stored" / "1" / "visit.txt"
 
 
 class Firefox:
@@ -81,22 +83,28 @@ def firefox(profile):
             process.kill()
 
 
-def test_a_review_outlasts_firefox_an_edit_and_a_new_file_name(make_visit, tmp_path):
-    def page(file_name, *name, **changes):
-        path = tmp_path / file_name
-        path.write_text(conversation_page(make_visit(*name, **changes)), encoding="utf-8")
-        return path
+def test_a_review_outlasts_firefox_an_edit_and_a_namesake(tmp_path):
+    def analyse(**transcripts):
+        """The page of a/visit.txt."""
+        paths = [tmp_path / folder / "visit.txt" for folder in transcripts]
+        for path, text in zip(paths, transcripts.values(), strict=True):
+            path.parent.mkdir(exist_ok=True)
+            path.write_text(text, encoding="utf-8")
+        out = tmp_path / "results"
+        assert main(["analyze", *map(str, paths), "--pipeline", "sm", "--out", str(out)]) == 0
+        (page,) = (
+            p for p in out.glob("conversations/*.html") if "sertraline" in p.read_text("utf-8")
+        )
+        return page
 
+    visit = VISIT.read_text(encoding="utf-8")
     with firefox(tmp_path / "profile") as browser:
-        browser.open(page("visit.html"))
-        browser.press("r", ENTER)
-        assert browser.evaluate(REVIEWED) == ["turn-5"] * 2
-        assert "drinking" not in browser.evaluate("document.cookie + JSON.stringify(localStorage)")
+        browser.open(analyse(a=visit))
+        browser.press("r", *[ENTER] * 8)
+        assert browser.evaluate(REVIEWED) == list(range(8))
+        assert "sertraline" not in browser.evaluate("JSON.stringify(localStorage)")
+    edited = visit.replace("Doctor:", "Dr Lee:").replace("Yes,", "Yes").replace("three", "four")
     with firefox(tmp_path / "profile") as browser:
-        browser.open(page("visit.html", edits={0: "How have you slept?"}, names=["A", "B"]))
-        assert browser.evaluate(REVIEWED) == ["turn-5"] * 2
-        browser.press("r", ENTER, "u")
-        browser.open(page("a-visit.html", "a/visit"))
-        assert browser.evaluate(REVIEWED) == ["turn-5"] * 2
-        browser.open(page("b-visit.html", "b/visit", edits={1: "I sleep like a log at night."}))
-        assert browser.evaluate(REVIEWED) == []
+        browser.open(analyse(a=edited, b="Doctor: Any pain?\nPatient: None at all."))
+        assert browser.evaluate(REVIEWED) == [0, *range(2, 8)]
+        assert browser.evaluate("one('#unmatched li').textContent").startswith("Turn 1:")

@@ -1,32 +1,11 @@
 // Keeping a review in the browser, as labels and checksums, and taking changes back.
 const PREFIX = "talkturn.review.v2.";
-const COOKIE_SIZE = 3900;
 const [undos, redos] = [[], []];
 let [undownloaded, dismissed, waiting, kept] = [false, false, [], true];
 
-// Firefox has a storage for each file, and a page's file is renamed when a namesake joins it. Its
-// cookies are common to all files, so they hold a copy. Only a page from a server would send them.
-function copyToCookies(key, review) {
-  if (location.protocol !== "file:") return;
-  const text = JSON.stringify(review).replace(/[^!-~]|[;%]/gu, encodeURIComponent);
-  for (let part = 0; part * COOKIE_SIZE <= text.length; part++) {
-    document.cookie = `${key}.${part}=${text.substr(part * COOKIE_SIZE, COOKIE_SIZE)};path=/;max-age=34560000`;
-  }
-}
-
-function savedReviews() {
-  const cookies = new Map(attempt(() => document.cookie.split("; "), []).map((each) => each.split(/=(.*)/, 2)));
-  const joined = (key, part = 0) => {
-    const text = cookies.get(`${key}.${part}`) ?? "";
-    return text.length < COOKIE_SIZE ? text : text + joined(key, part + 1);
-  };
-  const keys = new Set([...storage.keys(), ...[...cookies.keys()].map((name) => name.replace(/\.0$/, ""))]);
-  return [...keys]
-    .filter((key) => key.startsWith(PREFIX))
-    .flatMap((key) => [storage.get(key), attempt(() => JSON.parse(decodeURIComponent(joined(key))))])
-    .filter(Boolean)
-    .sort((a, b) => a.time - b.time);
-}
+// Chromium has one storage for all files, so this also finds reviews of other conversations.
+const savedReviews = () =>
+  storage.keys().filter((key) => key.startsWith(PREFIX)).map(storage.get).filter(Boolean).sort((a, b) => a.time - b.time);
 
 // Release 0.1 kept [turn, topic, code] under a key made from the whole transcript, without roles.
 function releasedReview() {
@@ -40,7 +19,6 @@ function releasedReview() {
 function saveReview() {
   const rows = [...turns.filter(isReviewed).map(rowOf), ...waiting];
   const review = { key: DATA.key, time: Date.now(), name: ownName, sums: ownSums, rows, undownloaded, dismissed };
-  attempt(() => copyToCookies(PREFIX + DATA.key, review));
   kept = storage.set(PREFIX + DATA.key, review);
   if (!kept && undownloaded) {
     tell("unsaved", [make("p", {}, "This browser cannot keep the review. Download it before you leave.")]);
