@@ -22,7 +22,7 @@ def test_the_page_plots_groups_and_each_clinician_over_time(open_page, make_visi
     page = open_page(tmp_path / "compare-arm.html")
     assert page.locator("img").count() == 0
     [finding] = page.locator("#clear li").all_inner_texts()
-    assert f"Reflections to questions: 5.25 in {MARKUP}, against 0.85 in control" in finding
+    assert f"Reflection to question ratio: 5.25 in {MARKUP}, against 0.85 in control" in finding
     assert page.locator(".strip").first.locator("circle").count() == 12
     lines = page.locator("#time tbody tr")
     assert lines.count() == 4

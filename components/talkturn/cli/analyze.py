@@ -156,6 +156,8 @@ def _publish(
         failures, methods_text(pipeline, analyzer.config, counts, failures=len(failures))
     )
     tell_set_aside(folder.output.set_aside)
+    for page in sorted(folder.path.glob("compare-*.html")):
+        tell(f"{page} is of the earlier results. Run talkturn compare again.")
     earlier = f" ({reused:,} unchanged since an earlier run)" if reused else ""
     done = counted(counts["conversations"], "conversation")
     tell(f"Wrote {done}{earlier}. Open {folder.path / 'index.html'}")

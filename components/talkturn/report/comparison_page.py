@@ -18,12 +18,7 @@ FAMILIES = {
     TOPIC: ("Topics", "the mean share of a conversation's words"),
     PHQ9: ("PHQ-9 evidence", "conversations in which it is present; evidence, not a diagnosis"),
 }
-SHORT_NAMES = {
-    "reflection_to_question": "Reflections to questions",
-    "percent_mi_consistent": "Percent MI-consistent",
-    "percent_open_questions": "Percent open questions",
-    "percent_change_talk": "Percent change talk",
-}
+PLOTTED = ("reflection_to_question", "percent_mi_consistent", "percent_open_questions", "percent_change_talk")
 SIGNIFICANCE = 0.05
 MOST_DOTS, MOST_LINES = 200, 200  # For each group, and in the table over time.
 WIDEST_EFFECT = 3
@@ -51,8 +46,8 @@ def shown_p(p: float | None) -> str:
 
 
 def comparison_page(comparison: Comparison, dates: Dates | None, *, table: str) -> str:
-    scores = [each for each in comparison.measures if each.name in SHORT_NAMES]
-    plotted = scores or comparison.measures[: len(SHORT_NAMES)]
+    scores = [each for each in comparison.measures if each.name in PLOTTED]
+    plotted = scores or comparison.measures[: len(PLOTTED)]
     rows = comparison.rows
     return render_page(
         "comparison.html",
@@ -63,10 +58,9 @@ def comparison_page(comparison: Comparison, dates: Dates | None, *, table: str) 
         families={
             key: each for key, each in FAMILIES.items() if any(r["family"] == key for r in rows)
         },
-        clear=[row for row in rows if (row["p_adjusted"] or 1) < SIGNIFICANCE or row["p"] == 0],
+        clear=[row for row in rows if row["p"] is not None and row["p_adjusted"] < SIGNIFICANCE],
         strips=[_strip_plot(comparison, measure) for measure in plotted],
         over_time=_over_time(comparison, plotted, dates) if dates else None,
-        names=SHORT_NAMES,
         effect_place=lambda size: round(50 + 50 * max(-1, min(1, size / WIDEST_EFFECT)), 1),
         widest=WIDEST_EFFECT,
         shown=shown,

@@ -1,5 +1,6 @@
 """A study's conversations, each reduced to its metadata and the figures that can be compared."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -70,8 +71,8 @@ class Study:
             for name in topics:
                 session.values.setdefault(f"topic_{name}", 0.0)
         measures = [
-            *(Measure(MI_SCORE, name, meaning) for name, meaning in SCORES.items()),
-            *(Measure(MI_COUNT, f"n_{name}", name.replace("_", " ")) for name in counts),
+            *(Measure(MI_SCORE, name, _label(name)) for name in SCORES),
+            *(Measure(MI_COUNT, f"n_{name}", _label(f"count of {name}")) for name in counts),
             *(Measure(TOPIC, f"topic_{name}", topic_name(name)) for name in sorted(topics)),
             *(Measure(PHQ9, f"phq9_{item}", label) for item, label in ITEMS.items()),
         ]
@@ -126,6 +127,12 @@ def read_dates(cells: Sequence[str | None]) -> list[date | None]:
         raise TalkturnError(f"its dates {cause}. Write them as 2026-03-31")
     dates = dict(zip(texts, readings.pop(), strict=True))
     return [dates.get(cell or "") for cell in cells]
+
+
+def _label(name: str) -> str:
+    words = name.replace("_", " ").replace("to question", "to question ratio")
+    words = re.sub(r"\bmi ", "MI-", words).replace("nonadherent", "non-adherent")
+    return words[0].upper() + words[1:]
 
 
 def _read_date(text: str, layout: str | None) -> date:
