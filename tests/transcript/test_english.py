@@ -50,3 +50,9 @@ def test_each_turn_of_the_examples_is_english_alone_and_stripped(blank, examples
         for turn in talk.turns:
             stripped = re.sub(r"[^\w ]", "", turn.text.lower())
             assert get_column(blank(f"Patient: {stripped}"), "english") == [True]
+
+
+def test_a_foreign_sentence_in_an_english_turn_has_a_notice(blank):
+    doc = blank("Patient: I told you that the last time I was here. No tomo sertralina.")
+    assert get_column(doc, "english") == [True]
+    assert "Part of this turn" in doc._.notices[0]["message"]

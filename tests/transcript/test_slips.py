@@ -127,6 +127,18 @@ def test_a_label_that_was_read_as_speech_has_a_notice():
     assert (turn, "may be a speaker" in message) == (1, True)
 
 
+@pytest.mark.parametrize("stamp", ["[2024-03-01 10:0{n}]", "3/1/24, 10:0{n} AM -", "[0:0{n}]"])
+def test_a_chat_that_is_newest_first(stamp):
+    text = "\n".join(reversed(lines(stamp + " {name}: {text}", CASTS[0])))
+    assert [words for _, words in said(text)] == SPEECH
+    assert "newest first" in notices(text)[0][1]
+
+
+def test_a_chat_over_midnight_and_a_months_end_keeps_its_order():
+    text = "[31/01/24, 23:59] Ann: One.\n[02/02/24, 10:00] Bob: Two.\n[01/03/24, 09:00] Ann: End."
+    assert said(text)[0] == ("Ann", "One.")
+
+
 def test_chevrons_part_turns():
     assert said(">> Any pain\n>> No\nnone") == [(None, "Any pain"), (None, "No none")]
 

@@ -15,7 +15,7 @@ from spacy.tokens import Doc, Span, SpanGroup
 
 KEY = "talkturn"
 # `as_doc` shifts the offset in a key of this form, so it tells where a part was cut from.
-ORIGIN = ("._.", "talkturn_origin", 0, None)
+ORIGIN: Any = ("._.", "talkturn_origin", 0, None)
 # In `SpanGroup.to_bytes`: id, kb_id, label, start, end, start_char, end_char.
 SAVED_SPAN = struct.Struct(">QQQllll")
 # What still holds of a turn that was cut short.

@@ -27,21 +27,22 @@ OUTWEIGHS = 3
 # With no listed word and no accent, CLD2 needs this many distinct words to be believed.
 SURE_WORDS = 5
 SHORT_CHARACTERS = 80
+WHOLE_TURN = "This turn seems to be in {}. Only English is analysed."
+PART_OF_TURN = "Part of this turn seems to be in {}, so its results may be wrong."
 
 
 def check_language(turns: Sequence[Turn]) -> tuple[list[bool], list[Notice]]:
     """Whether each turn is English, and the notices for those that are not."""
     languages = _turn_languages(turns)
-    if not any(languages):
-        return [True] * len(turns), []
-    if language := _main_language(turns, languages):
+    if any(languages) and (language := _main_language(turns, languages)):
         message = f"The conversation seems to be in {language}. Only English is analysed."
         return [False] * len(turns), [{"turn": None, "message": message}]
-    notices: list[Notice] = [
-        {"turn": turn, "message": f"This turn seems to be in {name}. Only English is analysed."}
-        for turn, name in enumerate(languages)
-        if name
-    ]
+    notices: list[Notice] = []
+    for number, (turn, name) in enumerate(zip(turns, languages, strict=True)):
+        if name:
+            notices.append({"turn": number, "message": WHOLE_TURN.format(name)})
+        elif name := _language_of_a_sentence(turn.text):
+            notices.append({"turn": number, "message": PART_OF_TURN.format(name)})
     return [not language for language in languages], notices
 
 
@@ -82,6 +83,13 @@ def _language(text: str) -> str | None:
     lower_case = {word for word in _WORD.findall(text) if word.islower() or text.isupper()}
     is_sure = len(lower_case) >= (SURE_WORDS if letters.isascii() else 2)
     return name or "another language" if is_other_script else name if is_sure else None
+
+
+def _language_of_a_sentence(text: str) -> str | None:
+    if _LANGUAGE_OF.keys().isdisjoint(text.lower().translate(_NO_STOPS).split()):
+        return None
+    sentences = (part for part in re.split("[.,?!]", text) if len(part.split()) > 1)
+    return next(filter(None, map(_language, sentences)), None)
 
 
 def _detect(text: str) -> str | None:

@@ -64,6 +64,8 @@ class WordTokenizer(Tokenizer):
     It saves only what differs from English, which is much quicker to load than every rule.
     """
 
+    rules: dict[str, Any]
+
     def __init__(self, *arguments: Any, **settings: Any) -> None:
         self._shown: set[str] = set()
         self._special: set[str] = set()

@@ -6,6 +6,7 @@ from bisect import bisect_right
 from dataclasses import replace
 from itertools import accumulate, pairwise
 from pathlib import Path
+from typing import Any
 
 from talkturn.errors import InputError
 from talkturn.readers.formats.repeated_cues import SOMEONE_ELSE, Cue, drop_repeats
@@ -131,7 +132,7 @@ def _without_identifier(body: str, number: str | None) -> str:
 
 
 def _voices(cue: Turn) -> list[Turn]:
-    parts = [None, *VOICE.split(cue.text)]
+    parts: list[Any] = [None, *VOICE.split(cue.text)]
     label = ANY_LABEL.match(cue.text) if len(parts) == 2 else None
     if label and likeness(label[1]) == Likeness.SURE:
         parts = [label[1], cue.text[label.end() :]]

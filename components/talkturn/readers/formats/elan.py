@@ -35,7 +35,9 @@ def read_elan(path: Path, notices: list[str]) -> list[Turn]:
     for tier in root.iter("TIER"):
         children[tier.get("PARENT_REF") or None].append(tier)
     tiers = []
-    waiting = [(tier, None, False) for tier in children.pop(None, [])]
+    waiting: list[tuple[Any, str | None, bool]] = [
+        (tier, None, False) for tier in children.pop(None, [])
+    ]
     for element, parent_speaker, is_under_speech in waiting:
         name = element.get("TIER_ID", "")
         own_speaker = element.get("PARTICIPANT", "").strip() or name.partition("@")[2] or None

@@ -117,7 +117,9 @@ def _turn(cells: dict[str, str], layout: Layout) -> Turn:
     others = {column: cell for column, cell in cells.items() if column not in used}
     is_shifted = layout.text and not text and any(map(reads_as_sentence, others.values()))
     others.update({name: cells[column] for name, column in layout.required.items()})
-    speaker = " ".join(speaker.removesuffix(":").split()) or (cells[layout.role] if role else "")
+    speaker = " ".join(speaker.removesuffix(":").split()) or (
+        cells[str(layout.role)] if role else ""
+    )
     guesses = (SHIFTED,) if is_shifted else ()
     return Turn(speaker or None, text, role=role, columns=others, guesses=guesses)
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from talkturn.transcript.names import Likeness, likeness
 from talkturn.transcript.notices import Notice, gather_notices
 from talkturn.transcript.roles import WORDS
+from talkturn.transcript.times import is_newest_first
 from talkturn.transcript.turns import Turn, join_segments
 from talkturn.transcript.typed.colonless_labels import add_colonless_speakers
 from talkturn.transcript.typed.inline_labels import add_inline_speakers
@@ -32,6 +33,8 @@ TITLE_SET_ASIDE = "Text above this turn was taken for a title, and was not analy
 LABEL_IN_SPEECH = "A line of this turn opens with what may be a speaker. It was read as speech."
 UNLABELLED_LINE = "A line of this turn has no speaker, and may be someone else's."
 _NEW_LINE = re.compile(r"[.?!]\s*\n")
+NEWEST_FIRST = "The turns stand newest first. talkturn.read puts such a file in order."
+REVERSED = "The turns stand newest first. They were read from the bottom up."
 ONE_SPEAKER = "Only one speaker was found, and many lines have none. They were read as theirs."
 
 
@@ -61,7 +64,12 @@ def read_turns(text: str) -> list[Turn]:
             turns += join_segments(segments)
             segments = []
         segments.append(replace(turn, text=" ".join(turn.text.split())))
-    return turns + join_segments(segments)
+    turns += join_segments(segments)
+    if turns and NEWEST_FIRST in turns[0].guesses:
+        turns[0].guesses = tuple(guess for guess in turns[0].guesses if guess != NEWEST_FIRST)
+        turns.reverse()
+        turns[0].guesses += (REVERSED,)
+    return turns
 
 
 def write_turns(turns: list[Turn]) -> tuple[str, list[PlacedTurn]]:
@@ -146,6 +154,8 @@ def _parse(original: str) -> list[tuple[PlacedTurn, bool]]:
         is_change = "change" in (prefix.style, pending and pending.style)
         found.append((PlacedTurn(turn, offset), is_segment and not is_change))
         pending = None
+    if is_newest_first([prefix.time for prefix in speakers]):
+        found[0][0].turn.guesses += (NEWEST_FIRST,)
     if speakers:
         _note_doubts([placed for placed, _ in found], prefixes, is_title_sure=is_title_sure)
     return found

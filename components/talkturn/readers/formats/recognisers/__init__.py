@@ -111,7 +111,7 @@ def _mix(channels: dict[str, list[Turn]]) -> list[Turn]:
         return next(iter(channels.values()), [])
     voices = [{segment.speaker for segment in channels[name]} for name in distinct.values()]
     is_named = sum(map(len, voices)) == len(set().union(*voices) - {None})
-    phrases = []
+    phrases: list[Turn] = []
     for name, speakers in zip(distinct.values(), voices, strict=True):
         label = f"channel {name}" if name.isdigit() else name
         for segment in () if is_named else channels[name]:
