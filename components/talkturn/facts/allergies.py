@@ -32,7 +32,9 @@ def find_allergies(visit: Visit, medicines: list[Medicine]) -> list[Fact]:
             type="drug",
         )
         for each in medicines
-        if each.status == "allergy" and not (each.name == "antibiotic" and named) or (each.status == "denied" and each.is_about_allergy)
+        if each.status == "allergy"
+        and not (each.name == "antibiotic" and named)
+        or (each.status == "denied" and each.is_about_allergy)
     ]
     drugs = {at for each in medicines for at in each.span}
     for at, word in enumerate(visit.spoken):

@@ -51,14 +51,17 @@ _NO_MODIFIERS = frozenset(
         "suffering",
     ]
 )
-_LINKS = frozenset(["of", "in", "on", "over", "at", "to", "along", "around"])
+_ALSO_MODIFIERS = frozenset(["right", "back", "-", "+", "full", "well", "one", "two", "three"])
+_LINKS = frozenset(["of", "in", "on", "over", "at", "along", "around"])
 _DETERMINERS = frozenset(["the", "your", "his", "her", "both", "that"])
 
 
 def _is_modifier(visit: Visit, at: int) -> bool:
     word = visit.spoken[at]
-    return word in ("right", "back", "-") or (
-        bool(visit.words.is_content[at]) and word not in _NO_MODIFIERS
+    return (
+        word in _ALSO_MODIFIERS
+        or word.isdigit()
+        or (bool(visit.words.is_content[at]) and word not in _NO_MODIFIERS)
     )
 
 
@@ -76,7 +79,7 @@ def widen(visit: Visit, span: range, *, before: int = MODIFIERS) -> range:
 
 
 def as_said(visit: Visit, span: range) -> str:
-    return " ".join(visit.text(visit.place(span)).split())
+    return " ".join(visit.text(visit.place(span)).split()).rstrip(".")
 
 
 def find_findings(visit: Visit) -> list[Fact]:
@@ -87,7 +90,7 @@ def find_findings(visit: Visit) -> list[Fact]:
             continue
         assertion = visit.dialogue.assertions.of(range(term.first, term.end))
         turn_start = int(visit.words.turn_starts[visit.turns[term.first]])
-        lead = visit.plain(range(max(turn_start, term.first - EXAM_REACH), term.first))
+        lead = visit.plain(range(max(turn_start, term.first - EXAM_REACH), term.end))
         if assertion.asked or assertion.supposed or assertion.other or not says("examines", lead):
             continue
         before = visit.before(term.first, 12)
@@ -95,7 +98,11 @@ def find_findings(visit: Visit) -> list[Fact]:
             continue
         span = widen(visit, range(term.first, term.end))
         span, end = range(max(span.start, end), span.stop), span.stop
-        status = DENIED if assertion.negated else UNCLEAR if assertion.hedged else PRESENT
+        status = (
+            DENIED if assertion.negated else UNCLEAR if says("doubts", before[-25:]) else PRESENT
+        )
+        if term.name == "range of motion" and len(span) == term.end - term.first:
+            continue
         fact = Fact("finding", as_said(visit, span), status, span)
         found.setdefault(fact.name.lower(), fact)
     for span, text in visit.statements:
@@ -131,7 +138,8 @@ def find_impressions(visit: Visit, mentions: list[Mention]) -> list[Fact]:
             assertion.asked
             or assertion.other
             or assertion.past
-            or says("as_known", before) or " if " in f" {before}"
+            or says("as_known", before)
+            or " if " in f" {before}"
         ):
             continue
         is_excluded = (assertion.negated and not assertion.hedged) or "not think" in before
@@ -181,6 +189,15 @@ def find_advice(visit: Visit) -> list[Fact]:
         warning = min(warnings, key=lambda word: (word < sentence.start, abs(word - at)))
         first = min(warning, max(visit.clause(at).start, done))
         last = min(visit.utterance(max(at, warning)).stop, max(at, warning) + 30)
+        last = next(
+            (i for i in range(max(at, warning) + 3, last) if visit.spoken[i] == "but"), last
+        )
+        condition = range(warning, at if warning < at else last)
+        if not (
+            says("worsens", visit.plain(condition))
+            or visit.terms_in(condition, "symptom", "complaints")
+        ):
+            continue
         places = _by_turn(visit, range(first, last))
         span = visit.span(places[-1])
         names = ["advice"] if len(places) == 1 else ["condition", "advice"]

@@ -61,7 +61,13 @@ def _medicine(visit: Visit, turn: int, mention: dict[str, Any]) -> Medicine:
     status = mention["status"]
     if status == "other_person" and visit.proxy and not visit.assertion(span).other:
         status = "taking"
-    if status == "hypothetical" and mention["category"] != "CLASS":
+    if (
+        status == "denied"
+        and mention["category"] == "CLASS"
+        and "other" in visit.before(span.start, 3)
+    ):
+        status = "hypothetical"
+    if status == "hypothetical" and mention["category"] != "CLASS" and mention["ingredient"]:
         status = "unclear"
     return Medicine(
         mention["ingredient"] or mention["drug"].lower(),
@@ -84,7 +90,11 @@ def reconcile(visit: Visit, medicines: list[Medicine]) -> list[Fact]:
     found = (_reconcile_one(visit, group) for group in groups.values())
     facts = [fact for fact in found if fact]
     named = [each.span.start for each in medicines if not each.is_class]
-    return [fact for fact in facts if not (groups[fact.name][0].is_class and _is_named_next(visit, fact, named))]
+    return [
+        fact
+        for fact in facts
+        if not (groups[fact.name][0].is_class and _is_named_next(visit, fact, named))
+    ]
 
 
 def _is_named_next(visit: Visit, fact: Fact, drugs: list[int]) -> bool:
@@ -93,9 +103,7 @@ def _is_named_next(visit: Visit, fact: Fact, drugs: list[int]) -> bool:
     if at == len(drugs) or drugs[at] - fact.span.stop > NAMED_NEXT:
         return False
     between = visit.spoken[fact.span.stop : drugs[at]]
-    is_list = len(between) < 6 and visit.turns[drugs[at]] == visit.turns[fact.span.start]
-    return not is_list and {"and", "also", "too"}.isdisjoint(between[-5:])
-
+    return any(between) and {"and", "or", "also", "too", "plus"}.isdisjoint(between[-5:])
 
 
 def _reconcile_one(visit: Visit, group: list[Medicine]) -> Fact | None:
@@ -137,6 +145,7 @@ def _next_status(fact: Fact | None, new: Medicine) -> str:
 
 def _update(visit: Visit, fact: Fact, new: Medicine, status: str) -> None:
     fact.evidence += [visit.place(new.span), *new.evidence]
+    was = fact.change
     old_dose, dose = fact.details.get("dose"), new.details.get("dose")
     if new.by_clinician and new.is_cued:
         change = (
@@ -144,21 +153,20 @@ def _update(visit: Visit, fact: Fact, new: Medicine, status: str) -> None:
             if new.status == status
             else None
         )
-        change = (
-            new.change
-            if new.change in ("increased", "decreased", "refilled")
-            else change
-        )
+        change = new.change if new.change in ("increased", "decreased", "refilled") else change
         if change and (change != "stopped" or new.change == "stopped"):
             fact.change, fact.quote = change, visit.place(visit.clause(new.span.start))
     if old_dose and dose and fact.change in ("increased", "decreased") and new.change:
         if visit.text(old_dose) != visit.text(dose):
             fact.details["previous_dose"] = old_dose
+    is_first_change = (
+        new.change in ("increased", "decreased") and "previous_dose" not in fact.details
+    )
     if (
-        new.change in ("increased", "decreased")
+        is_first_change
+        and was != new.change
         and old_dose
-        and not dose
-        and "frequency" not in new.details
+        and not {"dose", "frequency"} & set(new.details)
     ):
         fact.details["previous_dose"] = fact.details.pop("dose")
     fact.status = status

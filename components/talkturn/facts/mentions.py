@@ -14,7 +14,12 @@ GAP = 9
 # How many words back "Any blood?" looks for what is being talked about.
 TOPIC_REACH = 70
 _JOINTS = frozenset(["or", "and", "/", "nor", "either", "no"])
-_FUNCTION_OF = {"diarrhea": "stool", "constipation": "stool", "vomiting": "vomit", "sputum": "cough"}
+_FUNCTION_OF = {
+    "diarrhea": "stool",
+    "constipation": "stool",
+    "vomiting": "vomit",
+    "sputum": "cough",
+}
 _PLAIN_NAMES = {"blood": "bleeding", "sores": "skin sores"}
 _CONDITION = re.compile(
     r"\w{3,}(?:itis|ectomy|otomy|plasty|opathy|a?emia|(?<!gn)osis|(?<!ar)[^r]oma)"
@@ -187,8 +192,14 @@ class _Composer:
             is_joined = is_joined and {"i", "you", "any", "it", "that"}.isdisjoint(gap)
         else:
             is_joined = all(each in self.joining or each in self.placing for each in gap)
-            is_joined = is_joined and gap[0] not in ("go", "i", "you") and word not in ("worse", "affected")
-            is_joined = is_joined and not (self.parts[index].name == "trouble" and self._leads(last + 1) and not self._between(last + 1))
+            is_joined = (
+                is_joined and gap[0] not in ("go", "i", "you") and word not in ("worse", "affected")
+            )
+            is_joined = is_joined and not (
+                self.parts[index].name == "trouble"
+                and self._leads(last + 1)
+                and not self._between(last + 1)
+            )
         sites = [last + 1] * is_joined
         while 0 < len(sites) < 6 and self._is_listed(sites[-1]) and not self._leads(sites[-1] + 1):
             sites.append(sites[-1] + 1)
@@ -207,7 +218,11 @@ class _Composer:
                 plain = _PLAIN_NAMES.get(part.name, part.name)
                 name = plain if part.name in self.vocabulary.unplaced else f"{site.name} {plain}"
             is_own = site.section == "sites" and not self.visit.is_clinician(part.first)
-            if not name and is_own and self.visit.spoken[part.first] in ("problem", "problems", "trouble", "issues"):
+            if (
+                not name
+                and is_own
+                and self.visit.spoken[part.first] in ("problem", "problems", "trouble", "issues")
+            ):
                 name = f"{site.name} problem"
             if name and not (is_normal and site.section == "sites"):
                 where = self._with_side(site) if site.section == "sites" else None
@@ -218,15 +233,27 @@ class _Composer:
     def _site_nearby(self, part: Term) -> int | None:
         """One more than the index of where the first pain is: "It hurts." "Where?" "My knee."."""
         visit = self.visit
-        if visit.is_clinician(part.first) or not visit.assertion(range(part.first, part.end)).is_affirmed:
+        if (
+            visit.is_clinician(part.first)
+            or not visit.assertion(range(part.first, part.end)).is_affirmed
+        ):
             return None
-        spans = [visit.sentence(part.first), range(part.first - 20, part.end + 20)]
+        spans = [
+            visit.sentence(part.first),
+            range(part.end, part.end + 20),
+            range(part.first - 50, part.first),
+        ]
         for exchange in visit.exchanges_after(part.end, 4):
             spans += visit.answer(exchange)[:2] * ("where" in visit.question(exchange))
         for span in spans:
             for term in visit.terms_in(span, "sites"):
                 index = self.indexes.get(term)
-                if index is not None and index not in self.used and not self._leads(index) and not visit.is_clinician(term.first):
+                if (
+                    index is not None
+                    and index not in self.used
+                    and not self._leads(index)
+                    and not visit.is_clinician(term.first)
+                ):
                     return index + 1
         return None
 
@@ -250,7 +277,10 @@ class _Composer:
                     yield Mention("symptom", name, span, span)
                     return
         word = self.visit.words.norms[part.first]
-        if part.name == "tightness" and self.visit.terms_in(range(part.first - 25, part.first), "sites")[-1:]:
+        if (
+            part.name == "tightness"
+            and self.visit.terms_in(range(part.first - 25, part.first), "sites")[-1:]
+        ):
             site = self.visit.terms_in(range(part.first - 25, part.first), "sites")[-1]
             if site.name == "chest" and word != "heavy":
                 yield Mention("symptom", "chest tightness", span, span)

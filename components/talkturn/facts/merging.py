@@ -23,6 +23,7 @@ _NARROWER = {
     "lump": ("swollen glands",),
     "discharge": ("runny nose",),
     "vision changes": ("vision", "zigzags"),
+    "feeling feverish": ("fever",),
     "skin changes": ("rash",),
     "weight loss or gain": ("weight loss", "weight gain"),
     "urinary problems": ("urination", "frequency", "urine"),
@@ -45,10 +46,7 @@ def _replaces(new: Fact, old: Fact) -> bool:
         return True
     if new.status == DENIED:
         # One relative's illness is not undone by another's health.
-        return (
-            old.strength < new.strength and old.status != PAST
-            and new.kind != "family"
-        )
+        return old.strength < new.strength and old.status != PAST and new.kind != "family"
     if new.status == PAST:
         return old.status == DENIED or new.kind != "symptom"
     return new.status == PRESENT and (
@@ -71,7 +69,9 @@ def _merge_one(visit: Visit, group: list[Fact]) -> Fact:
         if _replaces(fact, final):
             final = fact
     # A clinician who goes on asking about "the diarrhea" did not hear it denied.
-    later = [each for each in group if each.span.start > final.span.start and each.status == PRESENT]
+    later = [
+        each for each in group if each.span.start > final.span.start and each.status == PRESENT
+    ]
     if final.status == DENIED and len(later) > 1:
         final = later[0]
     for fact in group:
@@ -88,7 +88,9 @@ def _merge_one(visit: Visit, group: list[Fact]) -> Fact:
 def _is_covered(fact: Fact, facts: list[Fact]) -> bool:
     if fact.name.endswith(" problem"):
         site = fact.name.split()[0][:5]
-        return any(other.kind == fact.kind and other is not fact and site in other.name for other in facts)
+        return any(
+            other.kind == fact.kind and other is not fact and site in other.name for other in facts
+        )
     if fact.name not in _NARROWER:
         return False
     endings = (fact.name, *_NARROWER[fact.name])
@@ -96,6 +98,10 @@ def _is_covered(fact: Fact, facts: list[Fact]) -> bool:
         other.kind == fact.kind
         and other.name != fact.name
         and other.name.endswith(endings)
-        and (other.status == fact.status == PRESENT or (other.status == fact.status and ' ' not in fact.name) or (fact.name == "pain" and other.status == PRESENT))
+        and (
+            other.status == fact.status == PRESENT
+            or (other.status == fact.status and " " not in fact.name)
+            or (fact.name == "pain" and other.status == PRESENT)
+        )
         for other in facts
     )

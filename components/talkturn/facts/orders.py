@@ -102,7 +102,11 @@ def _follow_ups(visit: Visit) -> Iterator[tuple[str, Fact]]:
             )
             if not (is_timed or is_planned) or (says("warns", after) and not is_timed):
                 continue
-            if says("warns", visit.before(span.start, 45)) and not is_timed or says("sooner", after):
+            if (
+                says("warns", visit.before(span.start, 45))
+                and not is_timed
+                or says("sooner", after)
+            ):
                 continue
             if says("done", before) or not _is_decided(visit, span, before):
                 continue

@@ -7,7 +7,14 @@ from talkturn.facts.visit import Visit, says
 # These are about other people by their nature.
 _SHARED = ("occupation", "lives with", "sick contacts", "pets", "secondhand smoke", "married")
 # A relative who has one of these is a contact, and no family history.
-_PASSING = ("upper respiratory infection", "viral infection", "influenza", "covid-19", "gastroenteritis", "strep throat")
+_PASSING = (
+    "upper respiratory infection",
+    "viral infection",
+    "influenza",
+    "covid-19",
+    "gastroenteritis",
+    "strep throat",
+)
 # How many questions, and how many words, later "What about diabetes?" is still about the family.
 FAMILY_QUESTIONS, FAMILY_WORDS = 6, 200
 # How many words back "he" looks for a relative.
@@ -35,7 +42,9 @@ def settle_owner(visit: Visit, fact: Fact, assertion: Assertion) -> bool:
     is_third = says("third_person", before) and not (visit.proxy or visit.is_clinician(word))
     if is_third and not named and fact.kind == "history":
         earlier = range(word - 1, max(word - PRONOUN_REACH, -1), -1)
-        named = next((range(at, at + 1) for at in earlier if says("relative", visit.spoken[at])), None)
+        named = next(
+            (range(at, at + 1) for at in earlier if says("relative", visit.spoken[at])), None
+        )
     if fact.kind != "history":
         return not named
     is_asked = is_family_talk(visit, word) or "in my family" in before
@@ -46,7 +55,7 @@ def settle_owner(visit: Visit, fact: Fact, assertion: Assertion) -> bool:
     if named and not says("family", visit.plain(named)):
         if not (is_asked and says("anyone", visit.plain(named))):
             return False
-    if says("not_kin", before):
+    if says("not_kin", before) or fact.name in ("surgery", "hospital stay"):
         return False
     fact.kind, fact.status = "family", PRESENT if fact.status == PAST else fact.status
     if fact.status == PRESENT and (relative := _relative(visit, fact, named)):
@@ -61,5 +70,7 @@ def _relative(visit: Visit, fact: Fact, named: range | None) -> Place | None:
         if "who" in visit.question(exchange).split():
             spans += visit.answer(exchange)
     if exchange := visit.answering(word):
-        spans += [visit.dialogue.utterances.words(exchange.question)] * (" or " not in visit.question(exchange))
+        spans += [visit.dialogue.utterances.words(exchange.question)] * (
+            " or " not in visit.question(exchange)
+        )
     return visit.quote("relative", *spans)

@@ -8,14 +8,16 @@ from talkturn.facts.mentions import Mention
 from talkturn.facts.visit import Visit, says
 
 STATUS_OF = {YES: PRESENT, NO: DENIED, MAYBE: UNCLEAR}
-# These name a question, and the answer is the fact.
-DESCRIBED = ("occupation", "lives with", "last menstrual period") 
+# These name a question, and the fact is the answer's words that fit a frame.
+DESCRIBED = {"occupation": "job", "lives with": "household", "last menstrual period": "length"}
 
 # The concepts that each utterance names, and whether it negates them.
 Names = Mapping[int, Mapping[str, bool]]
 
 
-def read_question(visit: Visit, mention: Mention, assertion: Assertion, names: Names) -> Fact | None:
+def read_question(
+    visit: Visit, mention: Mention, assertion: Assertion, names: Names
+) -> Fact | None:
     exchange = visit.exchange(mention.head.start)
     if not exchange or exchange.reply is None:
         return None
@@ -34,6 +36,7 @@ def read_question(visit: Visit, mention: Mention, assertion: Assertion, names: N
         # "When did the cough start?" shows a cough, whatever the answer.
         fact.strength, fact.evidence = IMPLIED, []
         is_granted = says("asks_onset", before) or (is_definite and not says("asks_state", before))
+        is_granted &= mention.kind != "history" or before.endswith("your")
         return fact if is_granted and not (mention.is_vague or mention.is_absent) else None
     answer = visit.dialogue.answer(*visit.place(mention.span))
     if not answer or says("not_asking", before):
@@ -63,7 +66,9 @@ def _is_noun(visit: Visit, mention: Mention) -> bool:
     return not mention.is_absent and (" " not in said or said == mention.name or is_pair)
 
 
-def _answered(visit: Visit, mention: Mention, answer: Answer, others: set[str], told: Mapping[str, bool]) -> str | None:
+def _answered(
+    visit: Visit, mention: Mention, answer: Answer, others: set[str], told: Mapping[str, bool]
+) -> str | None:
     """The dialogue layer compares words. Knowing which words are one concept, we can do better."""
     exchange = answer.exchange
     is_last = visit.dialogue.utterances.of_word(mention.head.start) == exchange.question
@@ -72,6 +77,8 @@ def _answered(visit: Visit, mention: Mention, answer: Answer, others: set[str], 
         return status
     if (vague := mention.name.rpartition(" ")[2]) in told:
         return DENIED if told[vague] else None if others else PRESENT  # "It's swollen."
+    if mention.name == "fever" and told.get("feeling feverish") is False and not others:
+        return None
     if mention.name == "sick contacts" and told and exchange.polarity != NO:
         return PRESENT
     reply = " ".join(map(visit.plain, visit.answer(exchange)[:2]))
@@ -121,12 +128,14 @@ def _rated(visit: Visit, fact: Fact, exchange: Exchange) -> Fact | None:
 
 
 def _described(visit: Visit, fact: Fact, exchange: Exchange) -> Fact | None:
-    said = [at for span in visit.answer(exchange) for at in span if visit.words.is_content[at] and not says("yes", visit.spoken[at])]
-    if not said or (exchange.polarity == NO and fact.name == "occupation"):
-        return None
-    clause = visit.clause(said[0])
-    if says("alone", visit.plain(clause)) and fact.name == "lives with":
+    answer = visit.answer(exchange)[:3]
+    if fact.name == "lives with" and says("alone", " ".join(map(visit.plain, answer))):
         fact.name = "lives alone"
-    else:
-        fact.quote = fact.details["words"] = visit.place(clause)
-    return fact
+        return fact
+    words = visit.quote(DESCRIBED[fact.name], *answer)
+    said = [at for at in answer[0] if visit.words.is_content[at] or visit.spoken[at] == "my"]
+    if not words and said and exchange.kind == "open" and len(answer[0]) < 12:
+        words = visit.place(range(said[0], said[-1] + 1))
+    if words:
+        fact.details["words"] = words
+    return fact if words else None

@@ -31,7 +31,12 @@ def read_mentions(visit: Visit, mentions: list[Mention]) -> Iterator[Fact]:
 def _read(visit: Visit, mention: Mention, assertion: Assertion, names: Names) -> Fact | None:
     before = visit.before(mention.span.start)
     by_clinician = visit.is_clinician(mention.head.start)
-    if mention.kind == "symptom" and assertion.asked and not mention.site and says("trigger", before):
+    if (
+        mention.kind == "symptom"
+        and assertion.asked
+        and not mention.site
+        and says("trigger", before)
+    ):
         return None
     if mention.kind == "social" and "allerg" in visit.plain(visit.sentence(mention.head.start)):
         return None
@@ -53,7 +58,9 @@ def _status(visit: Visit, mention: Mention, assertion: Assertion) -> str:
     if assertion.negated:
         return PAST if has_ended else DENIED
     # An illness stays in the history, and a fall last year is still a fall.
-    is_dated = mention.kind != "social" and says("onset", visit.plain(visit.clause(mention.head.start)))
+    is_dated = mention.kind != "social" and says(
+        "onset", visit.plain(visit.clause(mention.head.start))
+    )
     return PAST if has_ended or (assertion.past and not is_dated) else PRESENT
 
 
@@ -61,12 +68,29 @@ def _stated(visit: Visit, mention: Mention, assertion: Assertion, before: str) -
     word = mention.head.start
     exchange = visit.answering(word)
     if mention.kind == "history" and not assertion.other:
-        is_listed = (exchange and says("asks_history", visit.question(exchange))) or is_family_talk(visit, word)
+        is_listed = (exchange and says("asks_history", visit.question(exchange))) or is_family_talk(
+            visit, word
+        )
         if says("fears", before) or not (is_listed or assertion.negated or says("has", before)):
             return None
+    is_asked = exchange is not None and exchange.kind != "statement"
+    if not (is_asked or says("personal", visit.plain(visit.sentence(word)))) and _is_echo(
+        visit, mention
+    ):
+        return None
+    if (
+        mention.name in HABITS
+        and not assertion.negated
+        and not _is_own_habit(visit, mention, before)
+    ):
+        return None
     fact = Fact(mention.kind, mention.name, _status(visit, mention, assertion), mention.span)
     fact.corrects = says("corrects", before)
-    if fact.status == PRESENT and mention.kind == "symptom" and says("then_ended", visit.after(mention.span.stop, 16)):
+    if (
+        fact.status == PRESENT
+        and mention.kind == "symptom"
+        and says("then_ended", visit.after(mention.span.stop, 16))
+    ):
         fact.status = PAST
     if fact.status == PAST:
         fact.corrects = not assertion.past or says("ended", visit.text(assertion.past).lower())
@@ -79,11 +103,30 @@ def _stated(visit: Visit, mention: Mention, assertion: Assertion, before: str) -
     return fact
 
 
+def _is_echo(visit: Visit, mention: Mention) -> bool:
+    """As in "Look out for fever." "Fever, right."."""
+    earlier = visit.terms_in(range(mention.span.start - 40, mention.span.start), mention.kind)
+    return any(term.name == mention.name and visit.is_clinician(term.first) for term in earlier)
+
+
+def _is_own_habit(visit: Visit, mention: Mention, before: str) -> bool:
+    """ "The smoking in bars" is nobody's."""
+    exchange = visit.answering(mention.head.start)
+    is_asked = exchange and says("asks_habit", visit.question(exchange))
+    return "i" in before.split()[-7:] or (bool(is_asked) and not before.endswith("the"))
+
+
 def _repeated(visit: Visit, mention: Mention, assertion: Assertion, before: str) -> Fact | None:
     """The clinician says it back, or reads it from the record."""
-    if assertion.hedged or mention.name in DESCRIBED or (mention.is_vague and not assertion.negated):
+    if (
+        assertion.hedged
+        or mention.name in DESCRIBED
+        or (mention.is_vague and not assertion.negated)
+    ):
         return None
-    fact = Fact(mention.kind, mention.name, _status(visit, mention, assertion), mention.span, IMPLIED)
+    fact = Fact(
+        mention.kind, mention.name, _status(visit, mention, assertion), mention.span, IMPLIED
+    )
     answer = visit.dialogue.answer(*visit.place(mention.span))
     is_short = len(visit.sentence(mention.head.start)) < 16 and not says("examines", before)
     if answer and is_short and fact.status == DENIED and answer.polarity in (YES, NO):

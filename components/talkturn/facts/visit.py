@@ -54,7 +54,9 @@ class Visit:
         self.terms = [
             term for term in vocabulary.find(words) if self.english[self.turns[term.first]]
         ]
-        self.terms = [term for term in self.terms if words.norms[term.first + 1 : term.end - 1] != [","]]
+        self.terms = [
+            term for term in self.terms if words.norms[term.first + 1 : term.end - 1] != [","]
+        ]
         self._term_firsts = [term.first for term in self.terms]
 
     def is_clinician(self, word: int) -> bool:
@@ -70,7 +72,13 @@ class Visit:
             said = self.plain(range(term.first))
             cared_for = list(frame("cared_for").finditer(said))
             is_third = assertion.other or says("third_person", self.before(term.first))
-            return cared_for[-1][1] if cared_for and is_third else "patient" if is_third and not assertion.other else None
+            return (
+                cared_for[-1][1]
+                if cared_for and is_third
+                else "patient"
+                if is_third and not assertion.other
+                else None
+            )
         return None
 
     def assertion(self, span: range) -> Assertion:

@@ -65,12 +65,11 @@ class Medications(ConversationPipe):
 
     def annotate(self, doc: Doc) -> None:
         from talkturn.dialogue import read
-        from talkturn.medications.conversation import find_in_conversation
 
         roles, english = get_column(doc, "role"), get_column(doc, "english")
         drugs: list[list[dict[str, Any]]] = [[] for _ in roles]
         classes: list[list[dict[str, Any]]] = [[] for _ in roles]
-        for turn, found in find_in_conversation(self.finder, read(doc), roles, english):
+        for turn, found in self.finder.in_conversation(read(doc), roles, english):
             (classes if found["category"] == "CLASS" else drugs)[turn].append(found)
         set_column(doc, "medications", drugs)
         set_column(doc, "medication_classes", classes)

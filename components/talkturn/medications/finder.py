@@ -9,7 +9,7 @@ from talkturn.medications.attachment import REACH, SENTENCE_END, Described, atta
 from talkturn.medications.attributes import MEAL, find_attributes
 from talkturn.medications.cues import CueReader
 from talkturn.medications.names import NameMatcher
-from talkturn.medications.rules import pattern
+from talkturn.medications.rules import pattern, word_set
 from talkturn.medications.spans import ATTRIBUTES, CLASS, DEVICE, Drug, Span, fold, is_kind
 from talkturn.medications.status import Verdict, find_change, judge
 from talkturn.medications.vocabulary import Vocabulary, name_key
@@ -22,6 +22,10 @@ class Mention:
     attributes: Described
     verdict: Verdict
     change: str | None
+
+    @property
+    def is_device(self) -> bool:
+        return self.drug.label == DEVICE
 
     @property
     def place(self) -> Place:
@@ -53,6 +57,20 @@ class MedicationFinder:
         dialogue = read_text(text)
         found = self.mentions(dialogue, [role], [True])
         return [self.describe(dialogue.words.texts[0], m) for m in found if not is_kind(m.drug)]
+
+    def in_conversation(
+        self, dialogue: Dialogue, roles: Sequence[str | None], english: Sequence[bool | None]
+    ) -> list[tuple[int, dict[str, Any]]]:
+        """Each mention of a drug, a class or a device, with its turn."""
+        from talkturn.medications.conversation import Listener
+
+        texts = dialogue.words.texts
+        found = [
+            (m, self.describe(texts[m.turn], m)) for m in self.mentions(dialogue, roles, english)
+        ]
+        if found and len(roles) > 1:
+            Listener(dialogue, roles, found).run()
+        return [(mention.turn, medication) for mention, medication in found]
 
     def mentions(
         self, dialogue: Dialogue, roles: Sequence[str | None], english: Sequence[bool | None]
@@ -111,7 +129,10 @@ def _read_passage(
     spans = sorted([*find_attributes(text, local), *slips])
     attributes = attach(text, kept, [span for span in spans if span.label != CLASS])
     assertions = [reader.dialogue.assertion(turn, d.start + start, d.end + start) for d in kept]
-    assertions = [_near(reader.dialogue, each, drug.start + start) for each, drug in zip(assertions, kept, strict=True)]
+    assertions = [
+        _near(reader.dialogue, each, drug.start + start)
+        for each, drug in zip(assertions, kept, strict=True)
+    ]
     verdicts = judge(text, reader.read(place, kept, spans), assertions, role=role)
     edges = [0, *(edge for drug in kept for edge in drug[:2]), len(text)]
     for index, (drug, described, verdict) in enumerate(
@@ -119,6 +140,8 @@ def _read_passage(
     ):
         if not verdict.cue and _is_course(text, described):
             verdict = Verdict("starting", described["duration"][:2])
+        if verdict.status == "allergy" and _relieves(text, drug, verdict):
+            verdict = Verdict("taking", verdict.cue)
         before, after = (text[edges[at] : edges[at + 1]] for at in (2 * index, 2 * index + 2))
         is_decided = not (assertions[index].supposed or assertions[index].hedged)
         change = find_change(before, after, verdict) if is_decided else None
@@ -127,10 +150,19 @@ def _read_passage(
         yield Mention(turn, moved(drug, start), placed, verdict._replace(cue=cue), change)
 
 
+def _relieves(text: str, drug: Drug, verdict: Verdict) -> bool:
+    """Beside Benadryl or an inhaler, a rash or an allergy is the reason for it."""
+    start, end = verdict.cue or (0, 0)
+    is_blamed = pattern("context", "blames").search(text, start, end + 4)
+    return drug.label == DEVICE or (drug.ingredient in word_set("relievers") and not is_blamed)
+
+
 def _near(dialogue: Dialogue, assertion: Assertion, start: int) -> Assertion:
     """A drug is not denied by "no better with it", nor by "without it the pain is worse"."""
     no = assertion.negated
-    is_loose = no and (start - no.end > 20 or dialogue.words.texts[no.turn][no.start : no.end].lower() == "without")
+    is_loose = no and (
+        start - no.end > 20 or dialogue.words.texts[no.turn][no.start : no.end].lower() == "without"
+    )
     return assertion._replace(negated=None) if is_loose else assertion
 
 

@@ -58,6 +58,7 @@ class NameMatcher:
         places = [word.span() for word in islice(WORD.finditer(folded), needed)]
         drugs: list[Drug] = []
         taken = 0
+        doubted: Drug | None = None
         for first, last, entry in candidates:
             gaps = ((places[i][1], places[i + 1][0]) for i in range(first, last))
             if first < taken or not all(INSIDE_NAME.fullmatch(folded, *gap) for gap in gaps):
@@ -68,8 +69,15 @@ class NameMatcher:
             if drugs and drug.start < drugs[-1].end:
                 continue
             drug = drug if is_kind(drug) else _with_suffix(folded, drug, entry)
-            if _is_meant(folded, drug, entry.trust, drugs):
-                drugs.append(drug)
+            if not _is_meant(folded, drug, entry.trust, drugs):
+                doubted = drug if entry.trust == EVERYDAY else None
+                continue
+            if doubted and pattern("context", "listed before").fullmatch(
+                folded, doubted.end, drug.start
+            ):
+                drugs += [doubted] * _is_meant(folded, doubted, SUBSTANCE, [])
+            drugs.append(drug)
+            doubted = None
         return self._join_combinations(folded, drugs)
 
     def _candidates(self, words: list[str], openers: set[str]) -> Iterator[tuple[int, int, Entry]]:
