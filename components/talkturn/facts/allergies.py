@@ -1,6 +1,5 @@
 """Allergies: to drugs, to their classes and to other things, and "none known"."""
 
-import re
 from collections.abc import Iterator
 
 from talkturn.dialogue import NO, YES, Exchange
@@ -9,32 +8,20 @@ from talkturn.facts.medicines import Medicine
 from talkturn.facts.merging import merge
 from talkturn.facts.visit import Visit, says
 
-ANY_DRUG = "drug allergy"
+ANY_DRUG, ANY_FOOD = "drug allergy", "food allergy"
 _ALLERGY_WORDS = frozenset(["allergy", "allergies", "allergic", "nkda"])
-_DRUGS = re.compile(r"\b(?:drugs?|medic\w+|meds|tablets|pills|to anything|nkda)\b")
-_NOT_DRUGS = re.compile(
-    r"\b(?:seasonal|environmental|food|foods|pets?|your|my|his|her|the|shots?|test\w*|season|reaction)\b"
-)
-# Words after "allergic" in which its object is looked for.
+# "An antibiotic, I think it was Septra" is one allergy.
+_BROAD_CLASSES = ("antibiotic", "painkiller")
+# Words after "allergic" in which its objects are looked for.
 REACH = 14
 
 
 def find_allergies(visit: Visit, medicines: list[Medicine]) -> list[Fact]:
-    # "An antibiotic, I think it was Septra" is one allergy.
-    named = any(each.status == "allergy" and not each.is_class for each in medicines)
+    is_named = any(each.status == "allergy" and not each.is_class for each in medicines)
     facts = [
-        Fact(
-            "allergy",
-            each.name,
-            PRESENT if each.status == "allergy" else DENIED,
-            each.span,
-            evidence=list(each.evidence),
-            type="drug",
-        )
+        Fact("allergy", each.name, status, each.span, evidence=list(each.evidence), type="drug")
         for each in medicines
-        if each.status == "allergy"
-        and not (each.name == "antibiotic" and named)
-        or (each.status == "denied" and each.is_about_allergy)
+        if (status := _status(each)) and not (is_named and each.name in _BROAD_CLASSES)
     ]
     drugs = {at for each in medicines for at in each.span}
     for at, word in enumerate(visit.spoken):
@@ -45,66 +32,74 @@ def find_allergies(visit: Visit, medicines: list[Medicine]) -> list[Fact]:
             _add_reaction(visit, fact)
     merged = merge(visit, sorted(facts, key=lambda fact: fact.span.start))
     # "No other allergies" beside penicillin must not read as "none known".
-    if any(
-        fact.type == "drug" and fact.name != ANY_DRUG and fact.status == PRESENT for fact in merged
-    ):
+    if any(f.type == "drug" and f.name != ANY_DRUG and f.status == PRESENT for f in merged):
         return [fact for fact in merged if fact.name != ANY_DRUG]
     return merged
 
 
+def _status(medicine: Medicine) -> str | None:
+    if medicine.status == "denied" and medicine.is_about_allergy:
+        return DENIED
+    return PRESENT if medicine.status == "allergy" else None
+
+
 def _read(visit: Visit, at: int, drugs: set[int]) -> Iterator[Fact]:
-    span, clause = range(at, at + 1), visit.clause(at)
+    """What is said at one use of the word "allergy", other than of a named drug."""
+    span = range(at, at + 1)
     assertion = visit.assertion(span)
     if assertion.other or (assertion.supposed and not assertion.asked):
         return
-    near = range(max(clause.start, at - 3), min(visit.sentence(at).stop, at + REACH))
-    beside = visit.plain(range(near.start, min(near.stop, at + 2)))
-    is_general = drugs.isdisjoint(range(near.start, min(near.stop, at + 5))) and not visit.terms_in(
-        near, "allergen"
-    )
-    is_general = is_general and (
-        not _NOT_DRUGS.search(beside) or bool(_DRUGS.search(visit.plain(near)))
-    )
-    name = ANY_DRUG if is_general else "food allergy" if "food" in beside else None
+    near = range(max(visit.clause(at).start, at - 2), min(visit.sentence(at).stop, at + REACH))
+    name = _general_name(visit, at, near, drugs)
     if assertion.asked:
         if (exchange := visit.exchange(at)) and exchange.reply is not None:
-            yield from _answered(visit, span, name, exchange)
+            yield from _answered(visit, span, name, exchange, drugs)
         return
     status = DENIED if assertion.negated else UNCLEAR if assertion.hedged else PRESENT
     strength = IMPLIED if visit.is_clinician(at) else ANSWERED
-    if visit.spoken[at] == "nkda":
-        yield Fact("allergy", ANY_DRUG, DENIED, span, strength, type="drug")
-    elif name and status == DENIED and "other" not in beside:
-        yield Fact("allergy", name, status, span, strength, type=_type(name))
-    elif strength != IMPLIED or "you" in visit.before(at, 5):
-        listed = list(
-            _allergens(
-                visit,
-                range(near.start + 1 if near.start < at - 2 else near.start, near.stop),
-                status,
-            )
-        )
-        yield from listed or (_unlisted(visit, at, drugs) if status == PRESENT else ())
+    if name and (status == DENIED or visit.spoken[at] == "nkda"):
+        yield Fact("allergy", name, DENIED, span, strength, type=_type(name))
+    elif strength != IMPLIED or says("on_list", visit.before(at, 5)):
+        yield from _listed(visit, near, status)
+        if status == PRESENT and visit.spoken[at + 1 : at + 2] == ["to"]:
+            yield from _unlisted(visit, range(at + 2, near.stop), drugs)
+
+
+def _general_name(visit: Visit, at: int, near: range, drugs: set[int]) -> str | None:
+    beside = visit.plain(range(near.start, min(near.stop, at + 2)))
+    is_named = not drugs.isdisjoint(near[:7]) or visit.terms_in(near, "allergen")
+    if is_named or "other" in beside:
+        return None
+    if says("any_drug", visit.plain(near)) or not says("not_drugs", beside):
+        return ANY_DRUG
+    return ANY_FOOD if "food" in beside else None
 
 
 def _type(name: str) -> str:
     return "drug" if name == ANY_DRUG else "other"
 
 
-def _answered(visit: Visit, span: range, name: str | None, exchange: Exchange) -> Iterator[Fact]:
-    answer, reply = visit.answer(exchange)[:3], visit.dialogue.utterances.place(exchange.reply or 0)
-    listed = [fact for said in answer for fact in _allergens(visit, said, PRESENT)]
-    for fact in listed:
+def _answered(
+    visit: Visit, span: range, name: str | None, exchange: Exchange, drugs: set[int]
+) -> Iterator[Fact]:
+    answer = visit.answer(exchange)[:3]
+    found = [fact for said in answer for fact in _listed(visit, said, PRESENT)]
+    if name and exchange.polarity != NO and len(answer[0]) < 12:
+        found += _unlisted(visit, answer[0], drugs)
+    for fact in found:
         fact.evidence.append(visit.place(span))
-    yield from listed
-    if name and not re.search(r"\b(?:other|else)\b", visit.before(span.start, 4)):
-        status = {NO: DENIED, YES: None if listed else UNCLEAR}.get(exchange.polarity)
-        # A yes to "Any allergies?" may mean hay fever.
-        if status == DENIED or (status and re.search("drug|medic", visit.question(exchange))):
-            yield Fact("allergy", name, status, span, ANSWERED, [reply], type=_type(name))
+    yield from found
+    # A yes to "Any allergies?" may mean hay fever.
+    is_unnamed = (
+        exchange.polarity == YES and not found and says("any_drug", visit.question(exchange))
+    )
+    if name and (exchange.polarity == NO or is_unnamed):
+        reply = visit.dialogue.utterances.place(exchange.reply or 0)
+        status = UNCLEAR if is_unnamed else DENIED
+        yield Fact("allergy", name, status, span, ANSWERED, [reply], type=_type(name))
 
 
-def _allergens(visit: Visit, span: range, status: str) -> Iterator[Fact]:
+def _listed(visit: Visit, span: range, status: str) -> Iterator[Fact]:
     end = 0
     for term in visit.terms_in(span, "allergen"):
         named = range(term.first, term.end)
@@ -116,36 +111,36 @@ def _allergens(visit: Visit, span: range, status: str) -> Iterator[Fact]:
         end = max(end, term.end)
 
 
-def _unlisted(visit: Visit, at: int, drugs: set[int]) -> Iterator[Fact]:
-    """Whatever follows "allergic to", as it was said."""
-    stop = visit.clause(at).stop
-    if visit.spoken[at + 1 : at + 2] != ["to"] or not drugs.isdisjoint(
-        range(at, min(stop, at + REACH))
-    ):
-        return
-    first = end = next(
-        (i for i in range(at + 2, min(stop, at + 5)) if visit.words.is_content[i]), stop
-    )
-    while end < min(stop, first + 2) and visit.words.is_content[end]:
-        end += 1
-    name = visit.plain(range(first, end))
-    if (
-        name
-        and not _DRUGS.search(name)
-        and not re.search(r"\b(?:stuff|things?|anything|think|know)\b", name)
-    ):
-        yield Fact("allergy", name, PRESENT, range(first, end), type="other")
+def _unlisted(visit: Visit, span: range, drugs: set[int]) -> Iterator[Fact]:
+    """The items of a bare list, as they were said: "just to kiwi and horse serum"."""
+    known = {
+        at for t in visit.terms_in(span, "allergen", "history", "symptom") for at in range(*t[:2])
+    }
+    item: list[int] = []
+    for at in (*span, None):
+        word = "." if at is None else visit.spoken[at]
+        if at is not None and visit.words.is_content[at] and not says("not_allergen", word):
+            item.append(at)
+            continue
+        ends_item = word in ("", "and", ".")
+        if 0 < len(item) <= 2 and ends_item and not any(i in drugs or i in known for i in item):
+            named = range(item[0], item[-1] + 1)
+            yield Fact("allergy", visit.plain(named), PRESENT, named, type="other")
+        if not ends_item and (item or not says("leads_item", word)):
+            return
+        item = []
 
 
 def _add_reaction(visit: Visit, fact: Fact) -> None:
     word = fact.span.start
     sentence = visit.sentence(word)
     spans = [range(word, sentence.stop), sentence]
-    if sentence.stop < len(visit.turns) and visit.turns[sentence.stop] == visit.turns[word]:
+    if visit.turns[sentence.stop : sentence.stop + 1] == [visit.turns[word]]:
         spans.append(visit.sentence(sentence.stop))
     for exchange in visit.exchanges_after(word, 1):
         if says("asks_reaction", visit.question(exchange)):
             spans += visit.answer(exchange)
-    reaction = visit.quote("reaction", *spans)
-    if reaction and not visit.dialogue.assertion(*reaction).negated:
-        fact.details["reaction"] = reaction
+    if reaction := visit.quote("reaction", *spans):
+        denial = visit.dialogue.assertion(*reaction).negated
+        if not denial or reaction.start - denial.end > 20:
+            fact.details["reaction"] = reaction

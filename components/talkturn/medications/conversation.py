@@ -7,13 +7,15 @@ from talkturn.dialogue import MAYBE, NO, YES, Dialogue, Exchange
 from talkturn.medications.attachment import REACH, attach
 from talkturn.medications.attributes import DRUG_MARK, find_attributes, overwrite
 from talkturn.medications.finder import Mention, moved, quote
-from talkturn.medications.rules import pattern
+from talkturn.medications.rules import pattern, word_set
 from talkturn.medications.spans import INGREDIENT, Drug, fold
-from talkturn.transcript.roles import CLINICIAN
+from talkturn.transcript.roles import CLINICIAN, PATIENT
 
 Medication = dict[str, Any]
 # How many utterances later "Keflex" can still answer "Any allergies?".
-FOLLOW_UP = 6
+FOLLOW_UP = 8
+# The most content words in an utterance that only names a drug.
+BARE = 3
 # The most words from "I'll prescribe" to the drug.
 OFFER_REACH = 24
 
@@ -23,7 +25,7 @@ def _key(medication: Medication) -> str:
 
 
 def _says(section: str, text: str) -> bool:
-    return pattern("context", section, r"\b", r"(?!\w)").search(text) is not None
+    return pattern("context", section, r"(?<!\w)", r"(?!\w)").search(text) is not None
 
 
 class Listener:
@@ -47,9 +49,10 @@ class Listener:
         for index, mention, medication in self.found:
             exchange = self.dialogue.exchange_of(index)
             is_new = _key(medication) not in self.settled
-            if exchange and index in exchange.questions and mention.verdict.yes:
+            is_asked = mention.verdict.yes and self.roles[mention.turn] != PATIENT
+            if exchange and index in exchange.questions and is_asked:
                 self._hear_answer(mention, medication, exchange)
-            elif is_new or (exchange and self.roles[mention.turn] != CLINICIAN):
+            if is_new or (exchange and self.roles[mention.turn] != CLINICIAN):
                 self._hear_question(index, mention, medication)
             if is_new and self.roles[mention.turn] == CLINICIAN:
                 self._hear_offer(index, mention, medication)
@@ -86,40 +89,59 @@ class Listener:
         if status:
             self._set(medication, status, self.utterances.at(*answer.place[:2]))
 
-    def _hear_question(self, index: int, mention: Mention, medication: Medication) -> None:
-        """A bare "Penicillin" after "Any allergies?" is an allergy, also when it is said back."""
-        is_echo = self.roles[mention.turn] == CLINICIAN
-        if is_echo and (medication["cue"] or len(self.utterances.words(index)) > 6):
-            return
+    def _question_before(self, index: int) -> int | None:
+        """The question that is being answered, past a "Which one?" or a guess at the name."""
         for asking in range(index - 1, max(index - 1 - FOLLOW_UP, -1), -1):
             if not self.utterances.is_question[asking] or self.utterances.is_filler[asking]:
                 continue
-            if status := self._asked_for(asking, index, mention, medication):
-                self._set(medication, status, asking)
-            if status or not _says("asks which", self.dialogue.spoken(asking)):
-                return
+            text, exchange = self.dialogue.spoken(asking), self.dialogue.exchange_of(asking)
+            if _says("asks allergy", text) or _says("asks taking", text):
+                is_closed = exchange and exchange.polarity == NO and index not in exchange.answer
+                return (
+                    None if is_closed and "sure" not in self.dialogue.spoken(index - 1) else asking
+                )
+            if not (_says("asks which", text) or (asking in self.named and self._is_short(asking))):
+                return asking
+        return None
 
-    def _asked_for(
-        self, asking: int, index: int, mention: Mention, medication: Medication
-    ) -> str | None:
-        question, reply = self.dialogue.spoken(asking), self.dialogue.spoken(index)
-        if _says("asks allergy", question):
-            is_taken = medication["cue"] and medication["status"] in ("taking", "starting")
-            is_other = mention.verdict.is_about_allergy or medication["status"] == "other_person"
-            is_safe = _says("tolerates", reply) or (is_taken and not _says("reacts", reply))
-            return None if is_safe or is_other or mention.is_device else "allergy"
-        if medication["cue"]:
-            return None
+    def _is_short(self, index: int) -> bool:
+        words = self.utterances.words(index)
+        return self.dialogue.words.is_content[words.start : words.stop].sum() <= BARE
+
+    def _hear_question(self, index: int, mention: Mention, medication: Medication) -> None:
+        """A bare "Penicillin" after "Any allergies?" is an allergy, also when it is said back."""
+        is_echo = self.roles[mention.turn] == CLINICIAN
+        asking = None if is_echo and not self._is_short(index) else self._question_before(index)
+        if asking is None:
+            return
+        question = self.dialogue.spoken(asking)
         same = self.named.get(asking, {}).get(_key(medication))
-        if same and same["other_turn"]:
-            return same["status"]
-        if self.dialogue.assertion(*mention.place).past or _says(
+        if _says("asks allergy", question) and not _says("asks both", question):
+            if mention.verdict.yes and medication["status"] == "denied":
+                medication["about_allergy"] = True
+            elif self._is_allergen(mention, medication):
+                self._set(medication, "allergy", asking)
+        elif medication["cue"]:
+            return
+        elif same and same["other_turn"]:
+            self._set(medication, same["status"], asking)
+        elif _says("asks stopped", question) or _says(
             "was prescribed", self._text(range(asking + 1, index + 1))
         ):
-            return "stopped"
-        return next(
-            (each for each in ("stopped", "taking") if _says(f"asks {each}", question)), None
-        )
+            self._set(medication, "stopped", asking)
+        elif _says("asks taking", question):
+            self._set(medication, "taking", asking)
+
+    def _is_allergen(self, mention: Mention, medication: Medication) -> bool:
+        """In the answer to "Any allergies?" a drug is one, unless it is plainly said not to be."""
+        if mention.verdict.is_about_allergy or medication["status"] == "other_person":
+            return False
+        turn, start, end = mention.place
+        text = self.dialogue.words.texts[turn]
+        around = fold(f"{text[max(start - 40, 0) : start]}§{text[end : end + 60]}")
+        if mention.is_device or medication["ingredient"] in word_set("relievers"):
+            return _says("blames", around) or not (medication["cue"] or _says("treats", around))
+        return _says("reacts", around) or not _says("tolerates", around)
 
     def _hear_offer(self, index: int, mention: Mention, medication: Medication) -> None:
         """A drug that the clinician brings up as something to take: "It's worth trying Piriton"."""

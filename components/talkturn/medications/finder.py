@@ -154,7 +154,10 @@ def _relieves(text: str, drug: Drug, verdict: Verdict) -> bool:
     """Beside Benadryl or an inhaler, a rash or an allergy is the reason for it."""
     start, end = verdict.cue or (0, 0)
     is_blamed = pattern("context", "blames").search(text, start, end + 4)
-    return drug.label == DEVICE or (drug.ingredient in word_set("relievers") and not is_blamed)
+    is_reason = drug.ingredient in word_set("relievers") or pattern("context", "has a rash").search(
+        text, start, end
+    )
+    return drug.label == DEVICE or bool(is_reason and not is_blamed)
 
 
 def _near(dialogue: Dialogue, assertion: Assertion, start: int) -> Assertion:
