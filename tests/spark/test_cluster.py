@@ -1,6 +1,5 @@
 """Two executors in processes of their own, with an empty model cache and no way to fill it."""
 
-import json
 import os
 import random
 import shutil
@@ -96,7 +95,7 @@ def tables(turns, tmp_path_factory):
 
 
 def test_tables_equal_the_local_ones(tables, conversations):
-    records = list(map(json.loads, map(Analyzer("md", CONFIG), conversations)))
+    records = Analyzer("md", CONFIG)(conversations)
     for table in TABLES:
         expected = [row for record in records for row in table.rows(record)]
         assert expected

@@ -17,6 +17,8 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 CHUNK_WEIGHT = 20_000
+# One process has no load to share, and its encoder idles at the end of each chunk.
+LONE_CHUNK_WEIGHT = 100_000
 CHUNKS_AHEAD = 4  # For each worker. It bounds memory, and bridges one long conversation.
 _work: Callable[[Any], Any]
 
@@ -32,7 +34,7 @@ def map_in_order(
     if jobs == 1:
         # The matrices are too small to gain from threads, and sums keep the workers' order.
         with threadpool_limits(1, "blas"):
-            for chunk in chunks(tasks, weight):
+            for chunk in chunks(tasks, weight, LONE_CHUNK_WEIGHT):
                 yield from work(chunk)
         return
     from concurrent.futures import Future
@@ -56,12 +58,14 @@ def map_in_order(
         pool.shutdown(cancel_futures=True)
 
 
-def chunks(tasks: Iterable[Task], weight: Callable[[Task], int]) -> Iterator[list[Task]]:
+def chunks(
+    tasks: Iterable[Task], weight: Callable[[Task], int], limit: int = CHUNK_WEIGHT
+) -> Iterator[list[Task]]:
     chunk, total = [], 0
     for task in tasks:
         chunk.append(task)
         total += weight(task)
-        if total >= CHUNK_WEIGHT:
+        if total >= limit:
             yield chunk
             chunk, total = [], 0
     if chunk:

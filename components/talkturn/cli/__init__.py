@@ -20,6 +20,7 @@ COMMANDS = {
     "sequences": "tabulate which code follows which",
     "agreement": "measure how well coders, or a coder and the model, agree",
 }
+ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000  # At Python's own 700, a run takes a twentieth longer.
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -35,6 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     options = parser.parse_args(arguments)
     if argv is None:
         gc.freeze()  # Searching the imported modules for garbage would take 0.25 s of a short run.
+        gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
     try:
         return command.run(options)
     except BrokenPipeError:  # As in `talkturn analyze --jsonl | head`.
