@@ -37,6 +37,19 @@ def test_turns_survive_merge_entities_as_the_last_component():
     assert turns(pickle.loads(pickle.dumps(nlp(TEXT)))) == turns(doc) == TURNS
 
 
+@pytest.mark.parametrize("before", ["talkturn_dialogue", "talkturn_medications"])
+def test_the_whole_pipeline_runs_on_merged_tokens(before):
+    nlp = talkturn.load("sm")
+    nlp.add_pipe("merge_entities", before=before)
+    ruler = nlp.add_pipe("entity_ruler", first=True)
+    ruler.add_patterns([{"label": "SYMPTOM", "pattern": "chest pain"}])
+    doc = nlp(f"{TEXT}\nPatient: I take aspirin.")
+    assert turns(doc) == [*TURNS, ("Patient", "I take aspirin.")]
+    assert [span.text for span in doc.spans["medications"]] == ["aspirin"]
+    assert doc.spans["utterances"][-1].text == "I take aspirin."
+    assert ("chest pain", "present") in [(fact["name"], fact["status"]) for fact in doc._.facts]
+
+
 def test_other_span_groups_follow_too(blank):
     doc = blank(TEXT)
     doc.spans["times"] = [Span(doc, 14, 16, "WHEN")]

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from talkturn.transcript.names import name_key
 from talkturn.transcript.roles import PATIENT, WORDS, role_of
@@ -20,6 +21,19 @@ _GAP = re.compile(
 )
 
 
+class Setting(NamedTuple):
+    """What the lines around a label say for it."""
+
+    # The line before it does not run on into it.
+    may_open: bool
+    # Without it, one speaker would have two turns in a row, or the last word.
+    alternates: bool
+    # It alternates, and more: it answers a question, or every other line has a label.
+    is_certain: bool
+    # The other turns open in lower case too.
+    is_lower_case: bool
+
+
 def add_colonless_speakers(text: str, speakers: list[Prefix]) -> list[Prefix]:
     """`Patient; Yes`, `Pt. Yes` or `Patient Yes`."""
     if speakers and text.count("\n", 0, -1) < len(speakers):
@@ -27,36 +41,30 @@ def add_colonless_speakers(text: str, speakers: list[Prefix]) -> list[Prefix]:
     names = [_key(str(prefix.name)) for prefix in speakers]
     cast, firsts = set(names), [prefix.first for prefix in speakers]
     lines = list(_OPENING.finditer(text))
-    is_wrapped = len(lines) > 1.5 * len(speakers) + 1 and bool(speakers)
+    is_wrapped = 0 < 1.5 * len(speakers) < len(lines) - 1
+    is_only_slip = len(lines) == len(speakers) + 1 > 3
     has_capitals = not all(str(prefix.name).islower() for prefix in speakers[:2])
-    is_lower_case = all(text[p.end : p.end + 9].lstrip()[:1].islower() for p in speakers[:4])
+    is_lower_case = {text[p.end : p.end + 9].lstrip()[:1].islower() for p in speakers[:4]} == {True}
     found = []
     for line in lines:
-        place = bisect(firsts, line.end())
-        if place and speakers[place - 1].end > line.start():
+        first, place = line.start(), bisect(firsts, line.end())
+        if place and speakers[place - 1].end > first:
             continue
         before, after = names[place - 1 : place], names[place : place + 1]
-        is_asked = text[max(line.start() - 5, 0) : line.start()].rstrip().endswith("?")
-        # With no new speaker here, one would have two turns in a row, or end on their own answer.
+        is_asked = text[max(first - 5, 0) : first].rstrip().endswith("?")
         needs_other = before == after or (not after and (is_asked or not is_wrapped))
-        may_open = follows_sentence(text, line.start()) or not (
-            is_wrapped or leads_on(text, line.start())
-        )
+        is_certain = bool(after) or is_asked or is_only_slip or not speakers
+        may_open = follows_sentence(text, first) or not (is_wrapped or leads_on(text, first))
         for label in _opening_labels(text, line.end(), cast):
             gap = _GAP.match(text, line.end() + len(label))
-            assert gap
-            alternates = needs_other and [_key(label)] != before
-            is_known = _key(label) in cast or len(cast) < 2 or alternates or gap["mark"] == ";"
-            is_certain = alternates and (bool(after) or is_asked or not speakers)
-            if not is_known or (has_capitals and label.islower()):
+            if gap is None or (has_capitals and label.islower()):
                 continue
-            is_plain = may_open and is_certain and is_lower_case and bool(speakers and gap["word"])
-            if (is_plain and len(label) > 1 and not gap["mark"]) or _is_label(
-                label, gap, may_open, alternates, is_certain
-            ):
+            alternates = needs_other and [_key(label)] != before
+            setting = Setting(may_open, alternates, alternates and is_certain, is_lower_case)
+            is_known = _key(label) in cast or len(cast) < 2 or alternates or gap["mark"] == ";"
+            if is_known and _is_label(label, gap, setting):
                 guess = NO_COLON if speakers else None
-                end = gap.start("word")
-                found.append(Prefix(line.start(), end, label, line["time"], "bare", guess))
+                found.append(Prefix(first, gap.start("word"), label, line["time"], "bare", guess))
                 break
     if not speakers:
         is_layout = len(found) >= min(len(lines) / 2, 4)
@@ -78,10 +86,9 @@ def _opening_labels(text: str, first: int, cast: set[str]) -> Iterator[str]:
             yield label
 
 
-def _is_label(
-    label: str, gap: re.Match[str], may_open: bool, alternates: bool, is_certain: bool
-) -> bool:
+def _is_label(label: str, gap: re.Match[str], setting: Setting) -> bool:
     """Whether what follows a name makes it a label, and not the first word of a sentence."""
+    may_open, alternates, is_certain, is_lower_case = setting
     mark, word = gap["mark"], gap["word"].strip()
     if mark == ";" and (may_open or not label.islower()):
         return True
@@ -99,6 +106,8 @@ def _is_label(
     if mark and not (mark == "." and label.lower() in WORDS["titles"] - {"doctor"}):
         return not word[0].islower() or is_opener or alternates
     if word[0].islower():
-        is_plain = bool(mark) or len(label) == 1 or label.islower()
+        is_plain = (
+            bool(mark) or len(label) == 1 or label.islower() or (is_certain and is_lower_case)
+        )
         return (alternates and (is_reply or is_plain)) or (is_reply and not is_addressed)
     return is_opener or is_certain or not is_addressed
