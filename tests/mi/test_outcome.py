@@ -1,16 +1,26 @@
+import random
+from pathlib import Path
+
 import numpy as np
 import pytest
+import srsly
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.sparse import random_array
+from sklearn.linear_model import Ridge
 
 import talkturn
 from talkturn import Conversation, TalkturnError, Turn
+from talkturn.learning.examples import make_example, make_reference
+from talkturn.mi.forecast.history import History
 from talkturn.mi.forecast.scores import outcomes_of, score_forecasts
+from talkturn.mi.forecast.training import RIDGE_PENALTY, fit_ridge
 from talkturn.transcript import get_column, set_column
 
 # A later speaker is called Kids, so masking speakers' names would change earlier turns.
 SPEAKERS = ["Doctor", "Patient", "Mother", "Kids", None]
 TEXTS = ["What would you gain by it?", "I want to quit for my kids.", "You must stop.", "", "12"]
+TEXTS += ["okay so you like it what would you gain by it", "It relaxes me. I want to quit, though."]
 TURNS = st.lists(st.builds(Turn, st.sampled_from(SPEAKERS), st.sampled_from(TEXTS)), max_size=12)
 
 
@@ -86,3 +96,68 @@ def test_one_conversation_is_too_few_to_learn_from(make_coded_example):
     nlp.add_pipe("talkturn_outcome")
     with pytest.raises(TalkturnError, match="two coded conversations"):
         nlp.initialize(lambda: [make_coded_example(nlp, 0)])
+
+
+def aimed_example(nlp, seed):
+    """Only its utterances are labelled, and the closing question's aim decides the answer."""
+    draw, turns, labels = random.Random(seed), [], []
+    asks = {"change": "Why would you like to stop?", "sustain": "What do you enjoy about it?"}
+    answers = {"change": "I want to quit for my kids.", "sustain": "It relaxes me and I like it."}
+    for _ in range(8):
+        first, last = draw.choices(list(asks), k=2)
+        turns += [Turn("Doctor", f"{asks[first]} {asks[last]}"), Turn("Patient", answers[last])]
+        questions = [
+            {"start_char": at, "end_char": at + 27, "behaviour": "open_question", "aim": aim}
+            for at, aim in ((0, first), (28, last))
+        ]
+        labels += [questions, [{"start_char": 0, "end_char": 27, "behaviour": last}]]
+    reference = make_reference(nlp, Conversation(str(seed), turns), {"utterances": labels})
+    return make_example(nlp, reference)
+
+
+def test_the_aim_of_the_closing_question_counts():
+    nlp = talkturn.blank()
+    nlp.add_pipe("talkturn_featurizer")
+    nlp.add_pipe("talkturn_outcome")
+    nlp.initialize(lambda: [aimed_example(nlp, seed) for seed in range(30)])
+    held_out = [aimed_example(nlp, seed) for seed in range(50, 60)]
+    assert nlp.evaluate(held_out)["change_talk_auc"] == 1
+
+
+def test_the_dialogue_component_changes_nothing(forecaster):
+    turns = [Turn(("Doctor", "Patient")[i % 2], text) for i, text in enumerate(TEXTS)]
+    doc = talkturn.make_doc(forecaster, Conversation("visit", turns))
+    doc = forecaster(forecaster.create_pipe("talkturn_dialogue")(doc))
+    assert get_column(doc, "change_talk_next") == forecasts(forecaster, turns)
+
+
+def test_a_turn_of_no_weight_leaves_the_history_as_it_was():
+    signals, weights = np.array([[1.0], [9.0], [3.0]]), np.array([1, 0, 1])
+    means = History().advance(signals, ["patient"] * 3, [0.5], weights)[0]
+    assert means.ravel() == pytest.approx([1 / 1.5, 1 / 1.5, 3.5 / 2])
+
+
+def test_ridge_is_scikit_learns():
+    draw = np.random.default_rng(0)
+    sparse = random_array((40, 6), density=0.3, format="csr", rng=draw)
+    dense, targets, weights = draw.random((40, 3)), draw.random((40, 2)), draw.random(40)
+    coefs, bias = fit_ridge(sparse, dense, targets, weights)
+    inputs = np.hstack([sparse.toarray(), dense])
+    expected = Ridge(RIDGE_PENALTY).fit(inputs, targets, sample_weight=weights / weights.mean())
+    assert coefs == pytest.approx(expected.coef_.T, abs=0.005)
+    assert bias == pytest.approx(expected.intercept_, abs=0.005)
+
+
+def test_other_features_are_refused(forecaster, monkeypatch):
+    monkeypatch.setitem(forecaster.get_pipe("talkturn_outcome").fingerprint, "categories", "other")
+    with pytest.raises(TalkturnError, match="talkturn_outcome"):
+        forecaster("Doctor: Why?")
+
+
+def test_a_forecast_trained_with_0_1_gives_the_same_values_when_saved_again(tmp_path):
+    stored = Path(__file__).parents[1] / "stored" / "1"
+    record = srsly.read_json(stored / "pipeline.json")
+    text, expected = record["text"], [turn["change_talk_next"] for turn in record["turns"]]
+    talkturn.load(stored / "pipeline").to_disk(tmp_path)
+    for path in (stored / "pipeline", tmp_path):
+        assert get_column(talkturn.load(path)(text), "change_talk_next") == pytest.approx(expected)

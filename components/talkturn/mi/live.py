@@ -2,10 +2,11 @@
 
 from collections import deque
 from dataclasses import dataclass
-from typing import cast
+from typing import Any, cast
 
 from spacy.language import Language
 
+from talkturn.dialogue.component import set_utterances
 from talkturn.errors import TalkturnError
 from talkturn.features import find_featurizer
 from talkturn.mi.forecast.component import Outcome
@@ -14,6 +15,7 @@ from talkturn.transcript import ROLES, Conversation, Turn, get_column, make_doc,
 
 # The coder sees this many turns, so that a turn costs the same however late it comes.
 WINDOW = 8
+CODED_COLUMNS = ("code", "subcode", "code_confidence", "utterances")
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class LiveTurn:
     subcode: str | None
     code_confidence: float | None
     change_talk_next: float | None
+    utterances: list[dict[str, Any]]
 
 
 class LiveConversation:
@@ -53,8 +56,9 @@ class LiveConversation:
         # The coder takes a last turn for a goodbye, so the earlier turns follow it again, mirrored.
         turns, now = list(self._window), len(self._window) - 1
         doc = make_doc(self._nlp, Conversation("live", turns + turns[-2::-1]))
+        set_utterances(doc)
         self._coder(self._featurizer(doc))
-        coded = {key: get_column(doc, key)[now] for key in ("code", "subcode", "code_confidence")}
+        coded = {key: get_column(doc, key)[now] for key in CODED_COLUMNS}
         signals = self._outcome.signals(doc)[[now]]
         [forecast] = self._outcome.forecast(signals, [role], self._history)
         self._count += 1

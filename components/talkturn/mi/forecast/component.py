@@ -10,34 +10,34 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from talkturn.component import ConversationPipe
-from talkturn.errors import TalkturnError
-from talkturn.features import find_featurizer, turn_features
+from talkturn.features import Fingerprint, find_featurizer, turn_features
 from talkturn.learning.linear import LinearModel
 from talkturn.mi.codebook import Codebook, fine_codes, load_codebook
+from talkturn.mi.forecast.format_1 import TurnReader
+from talkturn.mi.forecast.from_codes import code_history, code_signals
+from talkturn.mi.forecast.from_text import UtteranceReader
 from talkturn.mi.forecast.history import History
-from talkturn.mi.forecast.model import (
-    Logistic,
-    TextInputs,
-    code_history,
-    code_signals,
-    text_history,
-)
+from talkturn.mi.forecast.logistic import Logistic
 from talkturn.mi.forecast.scores import outcomes_of, score_forecasts
+from talkturn.stored import bundled_state
 from talkturn.transcript import CLINICIAN, PATIENT, get_column, set_column
 
 
 class Models(NamedTuple):
-    signals: LinearModel
+    reader: UtteranceReader | TurnReader
     from_text: Logistic
     from_codes: Logistic
 
 
 class Outcome(ConversationPipe):
-    """It reads the words and never the `code` column, since the coder sees later turns."""
+    """It reads the words and never the coder's labels, since the coder sees later turns."""
+
+    format_version = 2
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self._models: Models | None = None
+        self.fingerprint: Fingerprint = {}
 
     @property
     def models(self) -> Models:
@@ -66,16 +66,16 @@ class Outcome(ConversationPipe):
 
     def signals(self, doc: Doc) -> np.ndarray:
         """What each turn's own words say about change talk."""
-        model, inputs = self.models.signals, TextInputs.read(turn_features(doc))
-        if inputs.dense.shape[1] != len(model.dense_weights):
-            raise TalkturnError(f"'{self.name}' was trained with another encoder or other vectors.")
-        return inputs.signals(model)
+        reader, features = self.models.reader, turn_features(doc)
+        features.check(self.fingerprint, self.name)
+        return reader.signals(doc, features)
 
     def forecast(
         self, signals: np.ndarray, roles: Sequence[str | None], history: History
     ) -> list[float | None]:
         """Go on from `history`, which is brought up to date."""
-        return self.models.from_text.forecasts(text_history(signals, roles, history), roles)
+        inputs = self.models.reader.inputs(signals, roles, history)
+        return self.models.from_text.forecasts(inputs, roles)
 
     def forecast_from_codes(
         self,
@@ -88,7 +88,7 @@ class Outcome(ConversationPipe):
         codes = fine_codes(codes, subcodes)
         behaviors = load_codebook(codebook).find_all(codes)
         roles = [behavior.role if behavior else None for behavior in behaviors]
-        inputs = code_history(code_signals(codes, behaviors), roles, History())
+        inputs = code_history(code_signals(codes, behaviors), roles)
         return self.models.from_codes.forecasts(inputs, roles)
 
     def initialize(
@@ -99,19 +99,22 @@ class Outcome(ConversationPipe):
         extra: Callable[[Language], Iterable[Example]] | None = None,
     ) -> None:
         """`extra` is a corpus that may teach what change talk sounds like, but not how common."""
-        from talkturn.mi.forecast.training import Coded, fit_forecast
+        from talkturn.mi.forecast.targets import Coded
+        from talkturn.mi.forecast.training import fit_forecast
 
         featurizer = find_featurizer(nlp)
 
         def read(examples: Iterable[Example]) -> list[Coded]:
             return [
-                Coded.read(doc, featurizer.featurize(doc), doc._.source or str(number))
-                for number, doc in enumerate(example.reference for example in examples)
-                if not np.isnan(outcomes_of(doc)).all()
+                Coded.read(example, featurizer, example.reference._.source or str(number))
+                for number, example in enumerate(examples)
+                if not np.isnan(outcomes_of(example.reference)).all()
             ]
 
         extras = read(extra(nlp)) if extra and nlp else []
         self._models = Models(*fit_forecast(read(get_examples()), extras))
+        embeddings = () if featurizer.encoder else ("vectors",)
+        self.fingerprint = featurizer.fingerprint("categories", "encoder", *embeddings)
 
     def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:
         outcomes: list[float] = []
@@ -124,14 +127,27 @@ class Outcome(ConversationPipe):
     def get_state(self) -> dict[str, Any]:
         if self._models is None:
             return {}
-        signals, *forecasts = self._models
-        return {"signals": signals.get_state(), "forecasts": [vars(each) for each in forecasts]}
+        reader, *forecasts = self._models
+        rest = {"forecasts": [vars(each) for each in forecasts], "fingerprint": self.fingerprint}
+        return reader.get_state() | rest
 
     def set_state(self, state: dict[str, Any]) -> None:
-        forecasts = (Logistic(**each) for each in state["forecasts"])
-        self._models = Models(LinearModel.from_state(state["signals"]), *forecasts)
+        model = LinearModel.from_state(state["signals"])
+        reader = UtteranceReader(model, state["means"]) if "means" in state else TurnReader(model)
+        self._models = Models(reader, *(Logistic(**each) for each in state["forecasts"]))
+        self.fingerprint = state["fingerprint"]
+
+    def migrate(
+        self, state: dict[str, Any], saved_format: int, *, stock: str | None
+    ) -> dict[str, Any]:
+        return bundled_state("talkturn_outcome", stock) if stock else state | {"fingerprint": {}}
 
 
-@Language.factory("talkturn_outcome", default_score_weights={"change_talk_auc": 1.0})
+@Language.factory(
+    "talkturn_outcome",
+    requires=["doc.spans", "span._.role"],
+    assigns=["span._.change_talk_next"],
+    default_score_weights={"change_talk_auc": 1.0},
+)
 def make_outcome(nlp: Language, name: str) -> Outcome:
     return Outcome(name)
