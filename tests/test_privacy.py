@@ -45,3 +45,12 @@ def test_the_hosts_own_components_keep_their_labels(tmp_path):
     assert not holds_name(nlp, tmp_path)
     from_bytes = spacy.util.load_model_from_config(nlp.config).from_bytes(nlp.to_bytes())
     assert [copy("Hi")[0].tag_ for copy in (spacy.load(tmp_path), from_bytes)] == ["GREETING"] * 2
+
+
+def test_a_merged_name_is_not_saved_with_the_vectors(tmp_path):
+    nlp = talkturn.load("sm")
+    doc = nlp.make_doc(f"Doctor: How is Ann {NAME}?")
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[4:6])
+    assert doc[4].text == f"Ann {NAME}"
+    assert not holds_name(nlp, tmp_path)

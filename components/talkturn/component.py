@@ -1,6 +1,6 @@
 """What every talkturn component shares: finding the turns, and versioned saving."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,6 +11,21 @@ from talkturn.errors import TalkturnError
 from talkturn.stored import STATE_FILE, pack_state, stock_size, unpack_state
 from talkturn.threads import one_blas_thread
 from talkturn.transcript import ensure_turns
+
+BATCH_TOKENS = 4_000
+
+
+def batch_by_tokens(docs: Iterable[Doc]) -> Iterator[list[Doc]]:
+    """In their order, which spaCy's `minibatch_by_words` does not keep."""
+    batch, tokens = [], 0
+    for doc in docs:
+        batch.append(doc)
+        tokens += len(doc) + 1
+        if tokens >= BATCH_TOKENS:
+            yield batch
+            batch, tokens = [], 0
+    if batch:
+        yield batch
 
 
 class ConversationPipe(Pipe):
@@ -30,6 +45,13 @@ class ConversationPipe(Pipe):
         with one_blas_thread():
             self.annotate(doc)
         return doc
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """One component at a time over several short Docs keeps its code in the CPU's caches."""
+        for batch in batch_by_tokens(stream):
+            with one_blas_thread():
+                done = list(super().pipe(batch, batch_size=batch_size))
+            yield from done
 
     def annotate(self, doc: Doc) -> None:
         raise NotImplementedError

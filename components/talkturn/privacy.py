@@ -52,5 +52,7 @@ def _needed_strings(nlp: Language) -> StringStore:
     """The words that have vectors, and the labels, which spaCy's tagger expects to find."""
     strings = nlp.vocab.strings
     words = [strings[key] for key in getattr(nlp.vocab.vectors, "key2row", ()) if key in strings]
+    # Merging tokens gives the merged phrase, often a name, a vector.
+    words = [word for word in words if word.isalnum()]
     labels = [label for _, pipe in nlp.components for label in getattr(pipe, "labels", ())]
     return StringStore([*words, *(label for label in labels if isinstance(label, str))])
