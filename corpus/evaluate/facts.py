@@ -152,7 +152,9 @@ def match_all(
                     )
 
 
-def print_error(kind: str, conversation: Conversation, label: Fact | None, fact: Fact | None) -> None:
+def print_error(
+    kind: str, conversation: Conversation, label: Fact | None, fact: Fact | None
+) -> None:
     if label and fact and all(label.get(key, fact[key]) == fact[key] for key in ("status", "type")):
         return
     names = (
@@ -161,9 +163,8 @@ def print_error(kind: str, conversation: Conversation, label: Fact | None, fact:
     print(conversation.id, kind, *names, sep=" | ")
     for place in fact["evidence"][:2] if fact else ():
         text = conversation.turns[place["turn"]].text
-        print(
-            f"  {place['turn']}: {text[max(place['start_char'] - 70, 0) : place['end_char'] + 40]}"
-        )
+        start, end = max(place["start_char"] - 70, 0), place["end_char"] + 40
+        print(f"  {place['turn']}: {text[start:end]}")
 
 
 def main() -> None:

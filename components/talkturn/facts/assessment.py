@@ -52,6 +52,7 @@ _NO_MODIFIERS = frozenset(
     ]
 )
 _ALSO_MODIFIERS = frozenset(["right", "back", "-", "+", "full", "well", "one", "two", "three"])
+_TREATMENTS = ("surgery", "stay", "replacement", "repair", "tomy", "plasty", "section", "therapy")
 _LINKS = frozenset(["of", "in", "on", "over", "at", "along", "around"])
 _DETERMINERS = frozenset(["the", "your", "his", "her", "both", "that"])
 
@@ -130,7 +131,7 @@ def find_impressions(visit: Visit, mentions: list[Mention]) -> list[Fact]:
         if (
             not visit.is_clinician(span.start)
             or not says("thinks", before)
-            or name in ("surgery", "hospital stay")
+            or name.endswith(_TREATMENTS)
         ):
             continue
         assertion = visit.dialogue.assertions.of(span)

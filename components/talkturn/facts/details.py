@@ -39,6 +39,10 @@ def _put(visit: Visit, fact: Fact, name: str, place: Place | None) -> None:
 
 def _describe_habit(visit: Visit, fact: Fact, spans: list[range]) -> None:
     text = " ".join(map(visit.plain, spans))
+    if visit.spoken[fact.span.start] in ("smoked", "drank"):
+        text += " " + visit.plain(range(max(fact.span.start - 80, 0), fact.span.start)).replace(
+            "you quit", ""
+        )
     if fact.status == PRESENT and says("given_up", text) and not says("goes_on", text):
         fact.status = PAST
     if any(term.name != fact.name for span in spans for term in visit.terms_in(span, "social")):

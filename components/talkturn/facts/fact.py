@@ -8,7 +8,7 @@ from talkturn.facts.visit import Visit
 
 PRESENT, DENIED, UNCLEAR, PAST = "present", "denied", "unclear", "past"
 HABITS = ("smoking", "vaping", "alcohol", "cannabis", "caffeine", "recreational drugs", "cocaine")
-# How a status came to be known: in passing or from the clinician, by a yes or no, or in so many words.
+# How a status is known: in passing or from the clinician, by a yes or no, or in so many words.
 IMPLIED, ANSWERED, STATED = 1, 2, 3
 
 

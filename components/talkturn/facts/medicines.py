@@ -144,30 +144,14 @@ def _next_status(fact: Fact | None, new: Medicine) -> str:
 
 
 def _update(visit: Visit, fact: Fact, new: Medicine, status: str) -> None:
+    """The latest dose is the current one. After "let's increase it", the old one no longer is."""
     fact.evidence += [visit.place(new.span), *new.evidence]
-    was = fact.change
-    old_dose, dose = fact.details.get("dose"), new.details.get("dose")
-    if new.by_clinician and new.is_cued:
-        change = (
-            {"starting": "started", "stopped": "stopped"}.get(status)
-            if new.status == status
-            else None
-        )
-        change = new.change if new.change in ("increased", "decreased", "refilled") else change
-        if change and (change != "stopped" or new.change == "stopped"):
-            fact.change, fact.quote = change, visit.place(visit.clause(new.span.start))
-    if old_dose and dose and fact.change in ("increased", "decreased") and new.change:
-        if visit.text(old_dose) != visit.text(dose):
-            fact.details["previous_dose"] = old_dose
-    is_first_change = (
-        new.change in ("increased", "decreased") and "previous_dose" not in fact.details
-    )
-    if (
-        is_first_change
-        and was != new.change
-        and old_dose
-        and not {"dose", "frequency"} & set(new.details)
-    ):
-        fact.details["previous_dose"] = fact.details.pop("dose")
+    is_decided = new.by_clinician and new.is_cued
+    change = new.change or ("started" if new.status == status == "starting" else None)
+    if is_decided and change and change != fact.change:
+        fact.change, fact.quote = change, visit.place(visit.clause(new.span.start))
+        is_new_dose = "dose" in new.details or "frequency" not in new.details
+        if change in ("increased", "decreased") and is_new_dose and "dose" in fact.details:
+            fact.details["previous_dose"] = fact.details.pop("dose")
     fact.status = status
     fact.details.update(new.details)

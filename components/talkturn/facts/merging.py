@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from talkturn.facts.fact import DENIED, IMPLIED, PAST, PRESENT, STATED, UNCLEAR, Fact
+from talkturn.facts.fact import DENIED, IMPLIED, PAST, PRESENT, UNCLEAR, Fact
 from talkturn.facts.visit import Visit
 
 # A vague name is left out beside one of these, or beside a name that ends in it.

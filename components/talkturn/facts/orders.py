@@ -84,32 +84,18 @@ def _tests(visit: Visit) -> Iterator[tuple[str, Fact]]:
 
 
 def _follow_ups(visit: Visit) -> Iterator[tuple[str, Fact]]:
+    """A visit that is planned or has a date, and does not hang on getting worse."""
     for sentence, text in visit.statements:
         for match in frame("follow_up").finditer(text):
-            span = range(
-                visit.locate(sentence, match.start()), visit.locate(sentence, match.end() - 1) + 1
-            )
-            before, after = visit.before(span.start, 10), visit.after(span.stop, 8)
+            first, last = (visit.locate(sentence, at) for at in (match.start(), match.end() - 1))
+            span = range(first, last + 1)
+            before, after = visit.before(first, 10), visit.after(span.stop, 8)
             when = visit.quote("when", range(span.stop, min(span.stop + 14, sentence.stop)))
             is_timed = when is not None and visit.text(when).lower() != "today"
-            is_planned = says("plans", before) and match[0] not in (
-                "see you",
-                "see him",
-                "see her",
-                "return",
-                "back in",
-                "check in",
-            )
-            if not (is_timed or is_planned) or (says("warns", after) and not is_timed):
-                continue
-            if (
-                says("warns", visit.before(span.start, 45))
-                and not is_timed
-                or says("sooner", after)
-            ):
-                continue
-            if says("done", before) or not _is_decided(visit, span, before):
-                continue
-            fact = Fact("order", as_said(visit, span), PRESENT, span, type="followup")
-            fact.details = {"when": when} if when else {}
-            yield "followup", fact
+            is_planned = says("plans", before) and not says("needs_a_date", match[0])
+            is_planned = is_planned and not says("warns", f"{visit.before(first, 45)} {after}")
+            is_ordered = (is_timed or is_planned) and not says("sooner", after)
+            if is_ordered and not says("done", before) and _is_decided(visit, span, before):
+                fact = Fact("order", as_said(visit, span), PRESENT, span, type="followup")
+                fact.details = {"when": when} if when else {}
+                yield "followup", fact

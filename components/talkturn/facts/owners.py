@@ -3,6 +3,7 @@
 from talkturn.dialogue import Assertion, Place
 from talkturn.facts.fact import PAST, PRESENT, Fact
 from talkturn.facts.visit import Visit, says
+from talkturn.transcript import OTHER
 
 # These are about other people by their nature.
 _SHARED = ("occupation", "lives with", "sick contacts", "pets", "secondhand smoke", "married")
@@ -36,10 +37,13 @@ def settle_owner(visit: Visit, fact: Fact, assertion: Assertion) -> bool:
     """Makes a relative's illness a family fact. False if it is anyone else's."""
     word = fact.span.start
     before = visit.before(word, 12)
+    is_companion = visit.roles[visit.turns[word]] == OTHER
     if fact.name in _SHARED or says("own", before):
-        return True
+        return fact.name in _SHARED or not (is_companion and visit.proxy)
     named = assertion.other and visit.span(assertion.other)
-    is_third = says("third_person", before) and not (visit.proxy or visit.is_clinician(word))
+    is_third = says("third_person", before) and not (
+        visit.proxy or is_companion or visit.is_clinician(word)
+    )
     if is_third and not named and fact.kind == "history":
         earlier = range(word - 1, max(word - PRONOUN_REACH, -1), -1)
         named = next(
@@ -49,12 +53,12 @@ def settle_owner(visit: Visit, fact: Fact, assertion: Assertion) -> bool:
         return not named
     is_asked = is_family_talk(visit, word) or "in my family" in before
     if not (named or is_asked):
-        return True
+        return not is_third
     if fact.name in _PASSING and not is_asked:
         return False
-    if named and not says("family", visit.plain(named)):
-        if not (is_asked and says("anyone", visit.plain(named))):
-            return False
+    who = visit.plain(named) if named else "family"
+    if not (says("family", who) or (is_asked and says("anyone", who))):
+        return False
     if says("not_kin", before) or fact.name in ("surgery", "hospital stay"):
         return False
     fact.kind, fact.status = "family", PRESENT if fact.status == PAST else fact.status

@@ -36,19 +36,19 @@ def read_question(
         # "When did the cough start?" shows a cough, whatever the answer.
         fact.strength, fact.evidence = IMPLIED, []
         is_granted = says("asks_onset", before) or (is_definite and not says("asks_state", before))
-        is_granted &= mention.kind != "history" or before.endswith("your")
+        is_granted &= mention.kind != "history" or (
+            before.endswith("your") and mention.name != "surgery"
+        )
         return fact if is_granted and not (mention.is_vague or mention.is_absent) else None
     answer = visit.dialogue.answer(*visit.place(mention.span))
     if not answer or says("not_asking", before):
         return None
-    asked = {name for index in exchange.questions for name in names.get(index, ())}
-    told = {name: no for index in exchange.answer[:4] for name, no in names.get(index, {}).items()}
-    status = _answered(visit, mention, answer, asked - {mention.name}, told)
+    others, told = _named(mention, exchange, names)
+    status = _answered(visit, mention, answer, names)
     fact.evidence = [answer.place, *filter(None, [answer.corrected])]
     fact.corrects = answer.corrected is not None
-    if mention.kind == "social" and not asked - {mention.name}:
-        if habit := _habit(visit, fact, exchange, status):
-            return habit
+    if not others and (habit := _habit(visit, fact, exchange, status)):
+        return habit
     if mention.is_absent:
         # "Are your bowels OK?" "No." is as often "no trouble" as "not OK".
         is_unable = status == DENIED and says("asks_able", visit.question(exchange))
@@ -59,6 +59,13 @@ def read_question(
     return fact
 
 
+def _named(mention: Mention, exchange: Exchange, names: Names) -> tuple[set[str], dict[str, bool]]:
+    """The question's other concepts, and those of the answer."""
+    asked = {name for index in exchange.questions[-6:] for name in names.get(index, ())}
+    told = {name: no for index in exchange.answer[:4] for name, no in names.get(index, {}).items()}
+    return asked - {mention.name}, told
+
+
 def _is_noun(visit: Visit, mention: Mention) -> bool:
     """As "cough" and "tummy pain" are, and "heart racing" is not."""
     said = visit.plain(mention.span)
@@ -66,11 +73,11 @@ def _is_noun(visit: Visit, mention: Mention) -> bool:
     return not mention.is_absent and (" " not in said or said == mention.name or is_pair)
 
 
-def _answered(
-    visit: Visit, mention: Mention, answer: Answer, others: set[str], told: Mapping[str, bool]
-) -> str | None:
+def _answered(visit: Visit, mention: Mention, answer: Answer, names: Names) -> str | None:
     """The dialogue layer compares words. Knowing which words are one concept, we can do better."""
     exchange = answer.exchange
+    others, told = _named(mention, exchange, names)
+    is_changed = exchange.reply in names
     is_last = visit.dialogue.utterances.of_word(mention.head.start) == exchange.question
     status = STATUS_OF.get(answer.polarity)
     if mention.name in told or answer.corrected:
@@ -86,7 +93,7 @@ def _answered(
         return None
     if exchange.polarity == NO and (is_last or others) and not says("excepts", reply):
         return DENIED if status != PRESENT or told or not answer.is_listed else status
-    if told and status != DENIED:
+    if told and status != DENIED and (is_changed or told.keys() & others):
         # The answer is about something else, or about another item of the list.
         is_yes = not (told.keys() & others) and not others and says("yes", reply)
         return PRESENT if is_yes else None
@@ -97,10 +104,10 @@ def _answered(
 
 def _habit(visit: Visit, fact: Fact, exchange: Exchange, status: str | None) -> Fact | None:
     """An amount is a yes, and "No, I gave up" is more than a no."""
-    answer = visit.answer(exchange)
-    text = " ".join(map(visit.plain, answer))
     if fact.name not in HABITS:
         return None
+    answer = visit.answer(exchange)
+    text = " ".join(map(visit.plain, answer))
     if says("given_up", text) and not says("goes_on", text):
         fact.status = PAST
     elif says("sometimes", text) or (status != DENIED and visit.quote("amount", *answer)):

@@ -54,6 +54,8 @@ def _status(visit: Visit, mention: Mention, assertion: Assertion) -> str:
     hedge = assertion.hedged
     if hedge and not assertion.negated and 0 < mention.head.start - visit.span(hedge).start < 9:
         return PRESENT if "probabl" in visit.text(hedge).lower() else UNCLEAR
+    if visit.spoken[mention.span.start] == "not":  # "I can't move it any more."
+        return DENIED if assertion.negated else PRESENT
     has_ended = assertion.past and says("ended", visit.text(assertion.past).lower())
     if assertion.negated:
         return PAST if has_ended else DENIED
@@ -73,6 +75,8 @@ def _stated(visit: Visit, mention: Mention, assertion: Assertion, before: str) -
         )
         if says("fears", before) or not (is_listed or assertion.negated or says("has", before)):
             return None
+    if mention.name == "surgery" and not (assertion.negated or says("underwent", before)):
+        return None
     is_asked = exchange is not None and exchange.kind != "statement"
     if not (is_asked or says("personal", visit.plain(visit.sentence(word)))) and _is_echo(
         visit, mention
@@ -135,5 +139,6 @@ def _repeated(visit: Visit, mention: Mention, assertion: Assertion, before: str)
             fact.status, fact.strength = PRESENT, ANSWERED
         return fact
     if mention.kind == "history":
-        return fact if says("on_record", before) and not says("thinks", before) else None
+        is_thought = says("thinks", before) and not says("as_known", before)
+        return fact if says("on_record", before) and not is_thought else None
     return fact if says("recap", before) and not says("examines", before) else None

@@ -8,10 +8,12 @@ from functools import cache, cached_property
 
 from talkturn.dialogue import Assertion, Dialogue, Exchange, Place, Segments, fold
 from talkturn.facts.vocabulary import DATA, Term, Vocabulary
-from talkturn.transcript import CLINICIAN
+from talkturn.transcript import CLINICIAN, OTHER
 
 # The most words of a sentence that are read on one side of a mention.
 REACH = 30
+# A sentence that runs on for more words than this is read in pieces.
+LONGEST = 200
 # The words in which the reason for coming is given.
 OPENING = 400
 
@@ -83,6 +85,9 @@ class Visit:
 
     def assertion(self, span: range) -> Assertion:
         found = self.dialogue.assertions.of(span)
+        is_companion = self.roles[self.turns[span.start]] == OTHER
+        if found.other and is_companion and says("third_person", self.before(span.start)):
+            return found._replace(other=None)
         if found.other and self.proxy and self.proxy in self.text(found.other).lower():
             return found._replace(other=None)
         return found
@@ -181,7 +186,8 @@ class Visit:
                 and self.english[turn]
                 and not sentences.is_filler[index]
             ):
-                yield sentences.words(index)
+                span = sentences.words(index)
+                yield from (span[at : at + LONGEST] for at in range(0, len(span), LONGEST))
 
     def locate(self, span: range, offset: int) -> int:
         """The word at a character of the span's plain form."""

@@ -1,4 +1,4 @@
-"""The concepts of data/*.txt and a user's own, as phrases to match. symptoms.txt has the notation."""
+"""The concepts of data/*.txt and a user's own, as phrases. symptoms.txt has the notation."""
 
 import re
 from collections.abc import Iterable, Iterator

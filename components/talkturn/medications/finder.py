@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from talkturn.dialogue import Assertion, Dialogue, Place, read_text
@@ -172,7 +173,7 @@ def _near(dialogue: Dialogue, assertion: Assertion, start: int) -> Assertion:
 def _without_synonyms(folded: str, drugs: list[Drug]) -> list[Drug]:
     """In "an antibiotic called cefalexin" and "my albuterol inhaler" there is one medicine."""
     dropped = {drug for drug in drugs if is_kind(drug) and not drug.ingredient}
-    for first, second in zip(drugs, drugs[1:], strict=False):
+    for first, second in pairwise(drugs):
         if is_kind(first) != is_kind(second):
             link = "class then drug" if is_kind(first) else "drug then class"
             if pattern("context", link).fullmatch(folded, first.end, second.start):

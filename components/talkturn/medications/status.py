@@ -93,7 +93,9 @@ def _asserted(verdict: Verdict, assertion: Assertion, drugs: Cue, *, definite: b
         return verdict
     if assertion.asked:
         return Verdict("hypothetical", cue, "taking", "denied")
-    if assertion.negated or assertion.supposed:
+    if assertion.other:
+        return Verdict("other_person", cue)
+    if assertion.negated or assertion.supposed or assertion.hedged:
         return Verdict("denied" if assertion.negated else "hypothetical", cue)
     return verdict
 
