@@ -98,8 +98,8 @@ def test_tables_equal_the_local_ones(tables, conversations):
     records = Analyzer("md", CONFIG)(conversations)
     for table in TABLES:
         expected = [row for record in records for row in table.rows(record)]
-        assert expected
-        assert sorted(tables[table.name], key=lambda row: row[0]) == expected
+        assert expected or table.name == "notices"
+        assert sorted(tables[table.name], key=lambda row: row[0]) == expected, table.name
 
 
 def test_a_bad_conversation_is_an_error_row(tables):

@@ -1,6 +1,7 @@
 """Clustering unit vectors: a consensus of annealed k-means runs on the neighbour graph."""
 
-from functools import cached_property
+from functools import cache, cached_property
+from statistics import fmean
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -15,6 +16,7 @@ TEMPERATURES = np.geomspace(0.16, 0.05, 20, dtype=np.float32)
 EVENNESS = 0.75
 CANDIDATE_COUNTS = (2, 3, 4, 5, 6, 8, 10, 12, 15, 18, 22, 27, 33, 40, 50, 60, 75, 100)
 SMALLEST_MEAN_SIZE = 4
+SEED_NOISE = 0.03  # In bits: about how much a code length differs between two seeds.
 
 
 class Neighbourhood:
@@ -34,17 +36,21 @@ class Neighbourhood:
         return consensus(runs, count)
 
     def choose_count(self) -> int:
-        """The number of clusters that describes the graph most briefly."""
+        """The fewest clusters that describe the graph about as briefly as any number does."""
         most = max(2, len(self.vectors) // SMALLEST_MEAN_SIZE)
         counts = [count for count in CANDIDATE_COUNTS if count <= most]
         values, vectors = leading_eigenvectors(self.graph, _dimensions(counts[-1]))
 
-        def cost(count: int) -> float:
+        @cache
+        def cost(count: int, seed: int = 0) -> float:
             kept = _dimensions(count)
-            labels = anneal(self._layout(values[:kept], vectors[:, :kept]), count, seed=0)
+            labels = anneal(self._layout(values[:kept], vectors[:, :kept]), count, seed=seed)
             return code_length(self.graph, labels)
 
-        return min(counts, key=cost)
+        least = min(map(cost, counts))
+        close = [count for count in counts if cost(count) <= least + 3 * SEED_NOISE]
+        means = {n: fmean([cost(n), cost(n, 1), cost(n, 2)]) for n in close}
+        return next(count for count in close if means[count] <= min(means.values()) + SEED_NOISE)
 
     def _layout(self, values: np.ndarray, eigenvectors: np.ndarray) -> np.ndarray:
         # The graph's spectrum follows long, thin groups; the axes keep far-apart groups apart.
