@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from talkturn.dialogue import MAYBE, NO, YES, Dialogue, Exchange
+from talkturn.dialogue import MAYBE, NO, YES, Dialogue, Exchange, Place
 from talkturn.medications.attachment import REACH, attach
 from talkturn.medications.attributes import DRUG_MARK, find_attributes, overwrite
 from talkturn.medications.finder import Mention, moved, quote
@@ -18,6 +18,8 @@ FOLLOW_UP = 8
 BARE = 3
 # The most words from "I'll prescribe" to the drug.
 OFFER_REACH = 24
+# The most characters between two drugs of one loose list.
+LIST_REACH = 40
 
 
 def _key(medication: Medication) -> str:
@@ -46,9 +48,12 @@ class Listener:
         self.settled: dict[str, tuple[str, int]] = {}
 
     def run(self) -> None:
+        previous = Place(-1, 0, 0), "unclear"
         for index, mention, medication in self.found:
             exchange = self.dialogue.exchange_of(index)
             is_new = _key(medication) not in self.settled
+            if self.roles[mention.turn] == PATIENT:
+                self._hear_patient(index, mention, medication)
             is_asked = mention.verdict.yes and self.roles[mention.turn] != PATIENT
             if exchange and index in exchange.questions and is_asked:
                 self._hear_answer(mention, medication, exchange)
@@ -57,7 +62,8 @@ class Listener:
             if is_new and self.roles[mention.turn] == CLINICIAN:
                 self._hear_offer(index, mention, medication)
             self._hear_dose(index, mention, medication)
-            self._carry(mention, medication)
+            self._carry(mention, medication, previous)
+            previous = mention.place, medication["status"]
 
     def _set(self, medication: Medication, status: str, source: int) -> None:
         other = {"turn": self.utterances.turns[source], "offsets": {}}
@@ -66,9 +72,19 @@ class Listener:
     def _text(self, indexes: Sequence[int]) -> str:
         return " ".join(map(self.dialogue.spoken, indexes))
 
+    def _hear_patient(self, index: int, mention: Mention, medication: Medication) -> None:
+        """"Salbutamol?" from the patient is an answer, and a remedy that was just tried is in use."""
+        if mention.verdict.yes and self._is_short(index):
+            medication.update(status="taking", cue=None)
+        is_tried = "tried" in (medication["cue"] or "").lower() and medication["status"] == "stopped"
+        if is_tried and medication["ingredient"] in word_set("over the counter"):
+            has_ended = _says("replies stopped", self.dialogue.spoken(index))
+            medication["status"] = "stopped" if has_ended else "taking"
+
     def _hear_answer(self, mention: Mention, medication: Medication, exchange: Exchange) -> None:
         verdict, answer = mention.verdict, self.dialogue.answer(*mention.place)
-        if not answer:
+        index, last = self.utterances.at(mention.turn, mention.drug.start), exchange.question
+        if not answer or not (index == last or answer.is_named or last in self.named or self._is_tag(last)):
             return
         named = {
             k: m for index in exchange.answer[:6] for k, m in self.named.get(index, {}).items()
@@ -96,13 +112,17 @@ class Listener:
                 continue
             text, exchange = self.dialogue.spoken(asking), self.dialogue.exchange_of(asking)
             if _says("asks allergy", text) or _says("asks taking", text):
-                is_closed = exchange and exchange.polarity == NO and index not in exchange.answer
+                is_closed = exchange and exchange.polarity == NO and index > exchange.answer[-1]
                 return (
                     None if is_closed and "sure" not in self.dialogue.spoken(index - 1) else asking
                 )
             if not (_says("asks which", text) or (asking in self.named and self._is_short(asking))):
                 return asking
         return None
+
+    def _is_tag(self, index: int) -> bool:
+        """A second question about the same drug: "Are you still taking it?"."""
+        return _says("asks again", self.dialogue.spoken(index))
 
     def _is_short(self, index: int) -> bool:
         words = self.utterances.words(index)
@@ -206,7 +226,7 @@ class Listener:
             if medication["status"] == "hypothetical" and {"strength", "frequency"} & set(new):
                 medication["status"] = "taking"
 
-    def _carry(self, mention: Mention, medication: Medication) -> None:
+    def _carry(self, mention: Mention, medication: Medication, previous: tuple[Place, str]) -> None:
         """A drug that is named again without a cue keeps its status. With none, it is unclear."""
         status, source = self.settled.get(_key(medication), (None, mention.turn))
         other = medication["other_turn"]
@@ -218,6 +238,8 @@ class Listener:
             if source != mention.turn:
                 medication["other_turn"] = {"turn": source, "offsets": {}}
         elif not is_decided and not (medication["strength"] or medication["frequency"]):
-            medication["status"] = "unclear"
+            (turn, _, end), listed = previous
+            is_listed = turn == mention.turn and mention.drug.start - end < LIST_REACH
+            medication["status"] = listed if is_listed and listed in ("taking", "starting") else "unclear"
         elif other or not mention.verdict.yes:
             self.settled[_key(medication)] = medication["status"], mention.turn
