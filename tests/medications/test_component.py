@@ -1,12 +1,16 @@
 import json
 import pickle
+import tracemalloc
 
 import pytest
 import spacy
+from spacy import displacy
 
 import talkturn
 from talkturn import loading
 from talkturn.errors import InputError, TalkturnError
+from talkturn.medications.vocabulary import Vocabulary
+from talkturn.stored import pack_state
 from talkturn.transcript import get_column
 
 
@@ -151,3 +155,63 @@ def test_a_drug_named_again_keeps_its_status(nlp):
     lines = ["Hi.", "I'm allergic to Keflex.", "What happens when you take it?", "Rash."]
     *_, (found,) = column(nlp, *lines, "Right, cephalexin.")
     assert (found["status"], found["other_turn"]["turn"]) == ("allergy", 1)
+
+
+def test_a_drug_with_no_cue_is_unclear_in_a_conversation(nlp):
+    assert column(nlp, "Lovely weather.", "Warfarin, eh.")[1][0]["status"] == "unclear"
+    assert column(nlp, "Warfarin")[0][0]["status"] == "taking"
+
+
+def test_a_turn_in_another_language_has_no_mentions(nlp):
+    spanish = "No tomo sertralina ni ibuprofeno porque me hacen mucho daño en el estómago."
+    question = (
+        "Please tell me about all of the medicines that you take, and how often you take them."
+    )
+    assert column(nlp, question, spanish, question, "Only aspirin, once a day.")[1] == []
+
+
+def test_drugs_are_entities_beside_those_of_a_ruler(nlp):
+    ruler = nlp.add_pipe("entity_ruler", first=True)
+    ruler.add_patterns(
+        [{"label": "GPE", "pattern": "Leeds"}, {"label": "MINE", "pattern": "Advil"}]
+    )
+    doc = nlp("Patient: In Leeds I stopped Zoloft. I take Advil and a statin.")
+    assert [(ent.text, ent.label_) for ent in doc.ents] == [
+        ("Leeds", "GPE"),
+        ("Zoloft", "DRUG"),
+        ("Advil", "MINE"),
+    ]
+    spans = [(span.label_, span.id_) for span in doc.spans["medications"]]
+    assert spans == [("STOPPED", "sertraline"), ("TAKING", "ibuprofen")]
+    page = displacy.render(doc, style="span", options={"spans_key": "medications"}, jupyter=False)
+    assert "STOPPED" in page
+
+
+def test_a_ruler_can_follow(nlp):
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "GPE", "pattern": "Leeds"}])
+    assert [ent.label_ for ent in nlp("Patient: Zoloft in Leeds.").ents] == ["DRUG", "GPE"]
+
+
+def test_a_first_format_vocabulary_keeps_what_the_user_added(vocabulary):
+    old = Vocabulary.from_state(vocabulary.get_state())
+    old.names = {"brovnix": "DBN\t=\tsertraline", "statin": "CLASS\t=\t"}
+    old.rxcuis = {"brovnix": "4"}
+    nlp = talkturn.blank()
+    nlp.add_pipe("talkturn_medications").from_bytes(pack_state(old.get_state(), 1))
+    doc = nlp("Patient: I take Brovnix, Lasix and a statin.")
+    found = [(each["ingredient"], each["rxcui"]) for each in get_column(doc, "medications")[0]]
+    assert found == [("sertraline", "4"), ("furosemide", None)]
+    assert get_column(doc, "medication_classes")[0][0]["ingredient"] == "statin"
+
+
+def test_memory_grows_in_line_with_a_turn_that_repeats_a_drug_and_dose(nlp):
+    def peak(count):
+        tracemalloc.start()
+        found = column(nlp, "aspirin 10 mg daily, " * count)[0]
+        _, size = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        assert len(found) == count
+        return size
+
+    peak(5)
+    assert peak(400) < 6 * peak(100)

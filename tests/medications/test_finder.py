@@ -62,6 +62,11 @@ def test_status(finder, text, expected):
     assert [each["status"] for each in finder.medications(text)] == expected
 
 
+@pytest.mark.parametrize("frequency", ["each morning and evening", "every morning and night"])
+def test_both_times_of_day_are_kept(finder, frequency):
+    assert finder.medications(f"I take Keppra {frequency}.")[0]["frequency"] == frequency
+
+
 def test_status_shows_its_cue(finder):
     assert finder.medications("Well, I came off the Paxil.")[0]["cue"] == "came off the Paxil"
 
@@ -77,7 +82,7 @@ def test_spans_need_no_drug(finder):
     assert found == [("Two tablets", "DOSEAMT"), ("with meals", "TIME")]
 
 
-def test_development_cases_do_not_regress(finder):
+def test_regression_on_the_cases_that_the_rules_were_tuned_on(finder):
     cases = case_sets()["development"]
     predicted = [finder.medications(case["text"]) for case in cases]
     for field in ("drug", "ingredient", "strength", "frequency", "status"):

@@ -73,10 +73,12 @@ class Listener:
         return " ".join(map(self.dialogue.spoken, indexes))
 
     def _hear_patient(self, index: int, mention: Mention, medication: Medication) -> None:
-        """"Salbutamol?" from the patient is an answer, and a remedy that was just tried is in use."""
+        """ "Salbutamol?" from the patient is an answer, and a remedy that was just tried is in use."""
         if mention.verdict.yes and self._is_short(index):
             medication.update(status="taking", cue=None)
-        is_tried = "tried" in (medication["cue"] or "").lower() and medication["status"] == "stopped"
+        is_tried = (
+            "tried" in (medication["cue"] or "").lower() and medication["status"] == "stopped"
+        )
         if is_tried and medication["ingredient"] in word_set("over the counter"):
             has_ended = _says("replies stopped", self.dialogue.spoken(index))
             medication["status"] = "stopped" if has_ended else "taking"
@@ -84,7 +86,9 @@ class Listener:
     def _hear_answer(self, mention: Mention, medication: Medication, exchange: Exchange) -> None:
         verdict, answer = mention.verdict, self.dialogue.answer(*mention.place)
         index, last = self.utterances.at(mention.turn, mention.drug.start), exchange.question
-        if not answer or not (index == last or answer.is_named or last in self.named or self._is_tag(last)):
+        if not answer or not (
+            index == last or answer.is_named or last in self.named or self._is_tag(last)
+        ):
             return
         named = {
             k: m for index in exchange.answer[:6] for k, m in self.named.get(index, {}).items()
@@ -149,7 +153,7 @@ class Listener:
             "was prescribed", self._text(range(asking + 1, index + 1))
         ):
             self._set(medication, "stopped", asking)
-        elif _says("asks taking", question):
+        elif _says("asks taking", question) or (not is_echo and _says("asks taking", self._text(range(max(asking - 2, 0), asking)))):
             self._set(medication, "taking", asking)
 
     def _is_allergen(self, mention: Mention, medication: Medication) -> bool:
@@ -240,6 +244,8 @@ class Listener:
         elif not is_decided and not (medication["strength"] or medication["frequency"]):
             (turn, _, end), listed = previous
             is_listed = turn == mention.turn and mention.drug.start - end < LIST_REACH
-            medication["status"] = listed if is_listed and listed in ("taking", "starting") else "unclear"
+            medication["status"] = (
+                listed if is_listed and listed in ("taking", "starting") else "unclear"
+            )
         elif other or not mention.verdict.yes:
             self.settled[_key(medication)] = medication["status"], mention.turn

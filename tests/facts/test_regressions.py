@@ -1,0 +1,37 @@
+"""Cases that the rules were tuned on. They guard against regressions, and measure nothing."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+HERE = Path(__file__).parent
+CASES = [line for line in (HERE / "cases.txt").read_text("utf-8").splitlines() if "=>" in line]
+DIALOGUES = [
+    json.loads(line) for line in (HERE / "dialogues.jsonl").read_text("utf-8").splitlines()
+]
+
+
+@pytest.mark.parametrize("case", [case for case in CASES if not case.startswith("#")])
+def test_regression_case(facts, case):
+    conversation, *expectations = case.split(" => ")
+    found = facts(*conversation.split(" | "))
+    for expectation in expectations:
+        kind, _, listed = expectation.partition(":")
+        expected = sorted(filter(None, listed.strip().split("; ")))
+        assert (
+            sorted(f"{f['name']} = {f['status']}" for f in found if f["kind"] == kind) == expected
+        )
+
+
+@pytest.mark.parametrize("case", DIALOGUES, ids=lambda case: case["turns"][0][1])
+def test_regression_dialogue(facts, case):
+    found = facts(*(text for _, text in case["turns"]))
+
+    def statuses(kind, name):
+        return [each["status"] for each in found if each["kind"] == kind and name in each["name"]]
+
+    for kind, name, status in case["facts"]:
+        assert statuses(kind, name) == [status]
+    for kind, name in case.get("not_facts", ()):
+        assert statuses(kind, name) == []
