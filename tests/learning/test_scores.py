@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
 
-from talkturn.learning.label_model import assign_folds, fit_temperature
+from talkturn.learning.calibration import assign_folds, fit_temperature
 from talkturn.learning.linear import softmax
 from talkturn.learning.scores import calibration_error, label_scores, visit_scores
 

@@ -12,10 +12,12 @@ import spacy
 
 from talkturn.baselines.terms import Terms
 from talkturn.errors import import_extra
-from talkturn.learning.inputs import IMPOSSIBLE, UNLABELLED, Sample, TurnInputs
+from talkturn.learning.estimators import IMPOSSIBLE, Sample
+from talkturn.learning.inputs import Rows
+from talkturn.learning.label_set import UNLABELLED
 
 
-def _items(terms: Terms, inputs: TurnInputs) -> list[list[str]]:
+def _items(terms: Terms, inputs: Rows) -> list[list[str]]:
     """A turn's attributes are the numbers of its words."""
     return [["bias", *map(str, numbers)] for numbers in terms.counts(inputs).tolil().rows]
 
@@ -28,8 +30,8 @@ class Crf:
     model: bytes = b""
     label_count: int = 0
 
-    def fit(self, samples: Sequence[Sample], label_count: int, *, fold: bool = False) -> Self:
-        """Each run of labelled turns is a sequence. CRFsuite takes no sample weights."""
+    def fit(self, samples: Sequence[Sample], label_count: int) -> Self:
+        """Each run of labelled turns is a sequence."""
         settings = {"c2": self.penalty, "max_iterations": self.iterations}
         trainer = import_extra("pycrfsuite", extra="papers").Trainer("lbfgs", settings, False)
         terms = Terms.fit(samples)
@@ -43,7 +45,7 @@ class Crf:
             trainer.train(str(path := Path(folder, "model")))
             return replace(self, terms=terms, model=path.read_bytes(), label_count=label_count)
 
-    def log_probs(self, inputs: TurnInputs) -> np.ndarray:
+    def log_probs(self, inputs: Rows) -> np.ndarray:
         """Each turn's marginals."""
         tagger = import_extra("pycrfsuite", extra="papers").Tagger()
         probs = np.zeros((len(inputs), self.label_count))

@@ -8,7 +8,9 @@ import numpy as np
 import spacy
 
 from talkturn.baselines.terms import Terms
-from talkturn.learning.inputs import IMPOSSIBLE, UNLABELLED, Sample, TurnInputs, shift
+from talkturn.learning.estimators import IMPOSSIBLE, Sample
+from talkturn.learning.inputs import Rows, shift
+from talkturn.learning.label_set import UNLABELLED
 
 # Margins lie about 1 apart where log-probabilities lie about 4 apart. Calibration does the rest.
 MARGIN_SCALE = 4.0
@@ -30,10 +32,9 @@ class Estimator:
     # For each group of turns, the labels that it has had.
     allowed: dict[str, np.ndarray] = field(default_factory=dict)
 
-    def fit(self, samples: Sequence[Sample], label_count: int, *, fold: bool = False) -> Self:
+    def fit(self, samples: Sequence[Sample], label_count: int) -> Self:
         from scipy.sparse import vstack
         from sklearn.feature_extraction.text import TfidfTransformer
-        from sklearn.utils.validation import has_fit_parameter
 
         from talkturn.baselines.scikit_models import build
 
@@ -45,21 +46,18 @@ class Estimator:
         rows = [new._with_previous(new._rows(s.inputs), _before(s.targets)) for s in samples]
         targets = np.concatenate([sample.targets for sample in samples])
         groups = np.concatenate([sample.inputs.groups for sample in samples])
-        weights = np.concatenate([np.full(len(s.targets), s.weight) for s in samples])
         known = targets != UNLABELLED
         fitted = build(self.model, self.settings)
         if len(set(targets[known])) < 2:
             fitted = build("majority", {})
-        weigh = has_fit_parameter(fitted, "sample_weight") and (weights != 1).any()
-        options = {"sample_weight": weights[known]} if weigh else {}
-        fitted.fit(vstack(rows, format="csr")[known], targets[known], **options)
+        fitted.fit(vstack(rows, format="csr")[known], targets[known])
         allowed = {
             group: np.isin(np.arange(label_count), targets[groups == group])
             for group in np.unique(groups).tolist()
         }
         return replace(new, fitted=fitted, allowed=allowed)
 
-    def _rows(self, inputs: TurnInputs) -> Any:
+    def _rows(self, inputs: Rows) -> Any:
         from scipy.sparse import csr_matrix, hstack, vstack
         from sklearn.preprocessing import normalize
 
@@ -92,7 +90,7 @@ class Estimator:
         scores[:, self.fitted.classes_] = found
         return scores
 
-    def log_probs(self, inputs: TurnInputs) -> np.ndarray:
+    def log_probs(self, inputs: Rows) -> np.ndarray:
         """The previous label is the predicted one.
 
         Turns are scored again until none's previous label changes. That ends where going turn by

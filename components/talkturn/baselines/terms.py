@@ -7,16 +7,17 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from talkturn.features.ngrams import KeyRows
-from talkturn.learning.inputs import Sample, TurnInputs
+from talkturn.learning.estimators import Sample
+from talkturn.learning.inputs import Rows
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
 
-def _hashed(inputs: TurnInputs, pairs: bool) -> KeyRows:
+def _hashed(inputs: Rows, pairs: bool) -> KeyRows:
     if pairs:
         return inputs.features.ngrams
-    words = inputs.features.words_of(inputs.features.tokens)
+    words = inputs.features.words.words_of(inputs.features.tokens)
     return KeyRows(words.keys.astype(np.uint32), words.rows, words.count)
 
 
@@ -36,14 +37,14 @@ class Terms:
         _, sources = np.unique(np.concatenate([np.unique(k) for k in used]), return_counts=True)
         return cls(keys[(counts >= min_count) & (sources >= min(2, len(used)))], pairs)
 
-    def numbered(self, inputs: TurnInputs) -> KeyRows:
+    def numbered(self, inputs: Rows) -> KeyRows:
         """Each turn's terms, numbered from 1. An unknown term is 0."""
         terms = _hashed(inputs, self.pairs)
         numbers = np.searchsorted(self.keys, terms.keys)
         known = np.append(self.keys, -1)[numbers] == terms.keys
         return KeyRows((numbers + 1) * known, terms.rows, terms.count)
 
-    def counts(self, inputs: TurnInputs) -> "csr_matrix":
+    def counts(self, inputs: Rows) -> "csr_matrix":
         """Turns by term numbers. Unknown terms are not counted."""
         from scipy.sparse import csr_matrix
 

@@ -10,22 +10,24 @@ import spacy
 from talkturn.baselines.terms import Terms
 from talkturn.errors import import_extra
 from talkturn.features.turn_features import unit_length
-from talkturn.learning.inputs import UNLABELLED, Sample, TurnInputs
-from talkturn.learning.network import PIECE_TURNS
+from talkturn.learning.estimators import Sample
+from talkturn.learning.inputs import Rows
+from talkturn.learning.label_set import UNLABELLED
 
 BATCH_TURNS = 64
+PIECE_TURNS = 300  # Longer conversations are learned from in pieces.
 LEARNING_RATE = 0.004
 PLAIN_DIMENSIONS = 64  # Where the pipeline has no word vectors to start from.
-Batch = tuple[list[np.ndarray], np.ndarray, np.ndarray]  # Turns, targets and weights.
+Batch = tuple[list[np.ndarray], np.ndarray]  # Turns and their targets.
 
 
 def _first_embeddings(terms: Terms, samples: Sequence[Sample]) -> np.ndarray:
     """The pipeline's word vectors, and small random ones for words that have none."""
-    dimensions = samples[0].inputs.features.vocab.vectors_length or PLAIN_DIMENSIONS
+    dimensions = samples[0].inputs.features.words.vocab.vectors_length or PLAIN_DIMENSIONS
     table = np.random.default_rng(0).normal(0, 0.1, (len(terms.keys) + 1, dimensions))
     for sample in samples:
         features, numbers = sample.inputs.features, terms.numbered(sample.inputs).keys
-        vectors = features.type_vectors[features.token_types[features.tokens.keys]]
+        vectors = features.words.type_vectors[features.words.token_types[features.tokens.keys]]
         if (found := vectors.any(axis=1) & (numbers > 0)).any():
             table[numbers[found]] = unit_length(vectors[found]) * dimensions**0.5 / 2
     return table
@@ -40,7 +42,7 @@ class WordNetwork:
     terms: Any = None
     network: Any = None
 
-    def _turns(self, inputs: TurnInputs) -> list[np.ndarray]:
+    def _turns(self, inputs: Rows) -> list[np.ndarray]:
         """An empty turn is one unknown word."""
         words = self.terms.numbered(inputs)
         turns = np.split(words.keys.astype(np.int64), words.lengths.cumsum()[:-1])
@@ -57,7 +59,6 @@ class WordNetwork:
         turns = [turn for sample in samples for turn in self._turns(sample.inputs)]
         targets = np.concatenate([sample.targets for sample in samples])
         sizes = [len(sample.targets) for sample in samples]
-        weights = np.repeat([sample.weight for sample in samples], sizes).astype(np.float32)
         if self.model == "hierarchical_gru":
             runs, size = np.split(np.arange(len(turns)), np.cumsum(sizes)[:-1]), PIECE_TURNS
         else:
@@ -68,12 +69,12 @@ class WordNetwork:
             runs, size = [mixed[lengths.argsort()]], BATCH_TURNS
         parts = [run[start : start + size] for run in runs for start in range(0, len(run), size)]
         return [
-            ([turns[i] for i in part], targets[part], weights[part])
+            ([turns[i] for i in part], targets[part])
             for part in parts
             if (targets[part] != UNLABELLED).any()
         ]
 
-    def fit(self, samples: Sequence[Sample], label_count: int, *, fold: bool = False) -> Self:
+    def fit(self, samples: Sequence[Sample], label_count: int) -> Self:
         torch = import_extra("torch", extra="papers")
         torch.manual_seed(0)
         new = replace(self, terms=Terms.fit(samples))
@@ -83,17 +84,17 @@ class WordNetwork:
         optimizer = torch.optim.Adam(network.parameters(), LEARNING_RATE, fused=True)
         order = torch.cat([torch.randperm(len(batches)) for _ in range(self.epochs)]).tolist()
         schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, len(order))
-        for turns, targets, weights in (batches[index] for index in order):
-            losses = torch.nn.functional.cross_entropy(
-                network(turns), torch.tensor(targets), ignore_index=UNLABELLED, reduction="none"
+        for turns, targets in (batches[index] for index in order):
+            loss = torch.nn.functional.cross_entropy(
+                network(turns), torch.tensor(targets), ignore_index=UNLABELLED, reduction="sum"
             )
             optimizer.zero_grad()
-            (losses @ torch.tensor(weights) / BATCH_TURNS).backward()
+            (loss / BATCH_TURNS).backward()
             optimizer.step()
             schedule.step()
         return replace(new, network=network.eval().requires_grad_(False))
 
-    def log_probs(self, inputs: TurnInputs) -> np.ndarray:
+    def log_probs(self, inputs: Rows) -> np.ndarray:
         return self.network(self._turns(inputs)).numpy()
 
     def get_state(self) -> dict[str, Any]:

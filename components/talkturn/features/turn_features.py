@@ -4,7 +4,7 @@ Each is computed when it is first asked for. A row depends on its own turn alone
 speakers' names that `ngrams` masks.
 """
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import groupby
 from typing import Any
@@ -41,6 +41,7 @@ class Features:
 
     words: Words
     tokens: KeyRows
+    texts: list[str]
 
     def __len__(self) -> int:
         return self.tokens.count
@@ -90,13 +91,11 @@ class SpanFeatures(Features):
 
     def __init__(self, parent: "TurnFeatures", spans: Sequence[Span]) -> None:
         self.words, self._texts, self._spans = parent.words, parent.texts, spans
+        self.texts = [parent.texts[turn][start:end] for turn, start, end in spans]
         self.turns, self.starts, self.ends = np.array(spans, dtype=np.int64).reshape(-1, 3).T
         places = parent.offsets[self.turns] + [self.starts, self.ends]
-        self.tokens = self.words.tokens_in(*np.searchsorted(self.words.token_starts, places))
-
-    @cached_property
-    def texts(self) -> list[str]:
-        return [self._texts[turn][start:end] for turn, start, end in self._spans]
+        self.first_tokens, self.end_tokens = np.searchsorted(self.words.token_starts, places)
+        self.tokens = self.words.tokens_in(self.first_tokens, self.end_tokens)
 
     def _encode(self) -> np.ndarray:
         """The encoder remembers the latest turns, so it does not run again."""
@@ -118,9 +117,7 @@ class TurnFeatures(Features):
 
     def __init__(self, doc: Doc, sources: FeatureSources) -> None:
         self.words, self.encoder = Words(doc, sources), sources.encoder
-        # What components make of these features, and can share.
-        self.derived: dict[Hashable, Any] = {}
-        self.texts: list[str] = get_column(doc, "text")
+        self.texts = get_column(doc, "text")
         self.offsets = np.array(get_column(doc, "offset"), dtype=np.int64)
         firsts, ends = get_column(doc, "first_token"), get_column(doc, "end_token")
         self.tokens = self.words.tokens_in(firsts, ends)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
@@ -44,6 +45,17 @@ def conversation_of(doc: Doc) -> Conversation:
 def labels_of(reference: Doc) -> dict[str, list[Any]]:
     names = (name for name in GOLD_COLUMNS if has_column(reference, name))
     return {name: get_column(reference, name) for name in names}
+
+
+def most_overlapping(
+    utterances: Sequence[dict[str, Any]] | None, start: int, end: int
+) -> dict[str, Any]:
+    """People and the pipeline cut a turn differently. It is empty where none overlaps."""
+
+    def overlap(utterance: dict[str, Any]) -> int:
+        return min(end, utterance["end_char"]) - max(start, utterance["start_char"])
+
+    return max((each for each in utterances or () if overlap(each) > 0), key=overlap, default={})
 
 
 def _strip(text: str) -> str:
@@ -103,7 +115,7 @@ def make_corpus(
     but without capitals or punctuation.
     """
 
-    def read(nlp: Language) -> Iterator[Example]:
+    def references(nlp: Language) -> Iterator[Doc]:
         for split in splits:
             docs = DocBin().from_disk(Path(path, f"{split}.spacy")).get_docs(nlp.vocab)
             for number, doc in enumerate(docs):
@@ -113,7 +125,10 @@ def make_corpus(
                 if any(map(any, again.values())):
                     versions.append(stripped_reference(nlp, doc, again))
                 for version in versions:
-                    parts = excerpts(nlp, version, max_words) if max_words else [version]
-                    yield from (make_example(nlp, part) for part in parts)
+                    yield from excerpts(nlp, version, max_words) if max_words else [version]
 
-    return read
+    @lru_cache(maxsize=1)  # Each component asks for them as it is initialised.
+    def examples(nlp: Language) -> list[Example]:
+        return [make_example(nlp, reference) for reference in references(nlp)]
+
+    return lambda nlp: iter(examples(nlp))

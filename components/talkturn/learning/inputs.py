@@ -1,18 +1,17 @@
-"""What a turn classifier is given, and what it must do."""
+"""What a network is given: a row for each turn or utterance, of a batch of conversations."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, Self
+from functools import cached_property
 
 import numpy as np
+from spacy.tokens import Doc
 
-from talkturn.features import TurnFeatures
+from talkturn.features.ngrams import KeyRows
+from talkturn.features.turn_features import Features
 from talkturn.transcript import CLINICIAN, PATIENT
 
-UNLABELLED = -1
-IMPOSSIBLE = -30.0  # The log-probability of a label that a model has never seen.
 ROLE_SIGNS: dict[str | None, float] = {CLINICIAN: 0.5, PATIENT: -0.5}
-LAYOUT_WIDTH = 16
 
 
 def shift(values: np.ndarray, by: int) -> np.ndarray:
@@ -26,63 +25,123 @@ def shift(values: np.ndarray, by: int) -> np.ndarray:
 
 
 @dataclass
-class TurnInputs:
-    """One conversation. Turns of one group, such as a role, share a set of labels."""
+class Rows:
+    """One conversation. `turns` has each row's turn. Rows of one group share a set of labels."""
 
-    features: TurnFeatures
+    doc: Doc
+    features: Features
+    turns: np.ndarray
     roles: Sequence[str | None]
     groups: np.ndarray
 
     def __len__(self) -> int:
-        return len(self.roles)
-
-    @property
-    def layout(self) -> np.ndarray:
-        """Who speaks, how much and where, and how like its neighbours a turn is."""
-        # Several classifiers read it, each through inputs of its own.
-        key = ("layout", *self.roles)
-        if key not in self.features.derived:
-            self.features.derived[key] = self._make_layout()
-        return self.features.derived[key]
-
-    def _make_layout(self) -> np.ndarray:
-        meaning, texts = self.features.embeddings, self.features.texts
-        length = np.log1p(self.features.tokens.lengths) / 2
-        from_start = np.exp(-np.arange(len(self)) / 4)
-        columns = [
-            [ROLE_SIGNS.get(role, 0) for role in self.roles],
-            *(length, shift(length, 1), shift(length, -1), shift(length, 2)),
-            *(from_start, from_start[::-1], np.linspace(0, 1, len(self))),
-            3 * meaning @ meaning.mean(axis=0),
-            *(2 * (meaning * shift(meaning, by)).sum(axis=1) for by in (1, 2, 3, -1)),
-            [text.endswith("?") for text in texts],
-            [text.endswith("-") for text in texts],  # Cut off by the other speaker,
-            [text.startswith("-") for text in texts],  # and going on afterwards.
-        ]
-        return np.array(columns, dtype=np.float32).T
+        return len(self.turns)
 
 
-@dataclass
-class Sample:
-    """A conversation to learn from. `targets` are label indexes, or UNLABELLED."""
+class Batch:
+    """The rows of several conversations, one after another.
 
-    inputs: TurnInputs
-    targets: np.ndarray
-    weight: float = 1.0
-    source: str = ""  # Shared by the copies of one conversation.
+    A row's values never depend on the other conversations.
+    """
+
+    def __init__(self, parts: Sequence[Rows]) -> None:
+        self.docs = [part.doc for part in parts]
+        self.doc_numbers = [number for number, part in enumerate(parts) if len(part)]
+        self.parts = parts = [part for part in parts if len(part)]
+        self.lengths = np.array([len(part) for part in parts], dtype=np.int32)
+        self.ends = self.lengths.cumsum()
+        self.owners = np.repeat(np.arange(len(parts)), self.lengths)
+        self.places = np.arange(len(self.owners)) - (self.ends - self.lengths)[self.owners]
+        self.places_from_end = self.lengths[self.owners] - 1 - self.places
+
+    def __len__(self) -> int:
+        return len(self.owners)
+
+    def stack(self, feature: str) -> np.ndarray:
+        return np.concatenate([getattr(part.features, feature) for part in self.parts])
+
+    @cached_property
+    def groups(self) -> np.ndarray:
+        return np.concatenate([part.groups for part in self.parts])
+
+    def shift(self, values: np.ndarray, by: int) -> np.ndarray:
+        """Row i holds row i - `by`, or zeros where its conversation has none."""
+        shifted = shift(values, by)
+        shifted[self.places < by if by > 0 else self.places_from_end < -by] = 0
+        return shifted
+
+    @cached_property
+    def ngrams(self) -> KeyRows:
+        return KeyRows.stack([part.features.ngrams for part in self.parts])
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        """In tokens."""
+        return np.concatenate([part.features.tokens.lengths for part in self.parts])
+
+    @cached_property
+    def turns(self) -> np.ndarray:
+        return np.concatenate([part.turns for part in self.parts])
+
+    @cached_property
+    def opens_turn(self) -> np.ndarray:
+        return self.shift(self.turns + 1, 1) != self.turns + 1
+
+    @cached_property
+    def turn_starts(self) -> np.ndarray:
+        return np.flatnonzero(self.opens_turn)
+
+    @cached_property
+    def turn_numbers(self) -> np.ndarray:
+        """Each row's place in `turn_starts`."""
+        return self.opens_turn.cumsum() - 1
+
+    def answered(self, values: np.ndarray) -> np.ndarray:
+        """For each row, the values of the row that ended the turn before."""
+        return self.shift(values, 1)[self.turn_starts[self.turn_numbers]]
 
 
-class TurnClassifier(Protocol):
-    """The `classifier` setting of the topic tagger and the MI coder."""
+def _dots(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    return np.einsum("ij,ij->i", first, second)
 
-    def fit(self, samples: Sequence[Sample], label_count: int, *, fold: bool = False) -> Self:
-        """A fitted copy. One that serves only as a `fold` of cross-validation may be cheaper."""
 
-    def log_probs(self, inputs: TurnInputs) -> np.ndarray:
-        """Turns by labels. A row may be off by a constant."""
+def layout(batch: Batch, meaning: np.ndarray) -> np.ndarray:
+    """Who speaks, how much and where, and how like its neighbours a row's `meaning` is."""
+    texts = [text for part in batch.parts for text in part.features.texts]
+    size, lengths = np.log1p(batch.sizes) / 2, batch.lengths[batch.owners]
+    means = KeyRows(batch.owners, batch.owners, len(batch.parts)).sum(meaning)[batch.owners]
+    likeness = [2 * _dots(meaning, batch.shift(meaning, by)) for by in (1, 2, 3)]
+    columns = [
+        [ROLE_SIGNS.get(role, 0) for part in batch.parts for role in part.roles],
+        *(size, batch.shift(size, 1), batch.shift(size, -1), batch.shift(size, 2)),
+        *(np.exp(-batch.places / 4), np.exp(-batch.places_from_end / 4)),
+        batch.places / np.maximum(lengths - 1, 1),
+        3 * _dots(meaning, means) / lengths,
+        *likeness,
+        batch.shift(likeness[0], -1),
+        [text.endswith("?") for text in texts],
+        [text.endswith("-") for text in texts],  # Cut off by the other speaker,
+        [text.startswith("-") for text in texts],  # and going on afterwards.
+    ]
+    return np.array(columns, dtype=np.float32).T
 
-    def get_state(self) -> Any:
-        """Plain values and NumPy arrays."""
 
-    def with_state(self, state: Any) -> Self:
-        """A fitted copy."""
+def dense_inputs(batch: Batch, *, utterances: bool) -> tuple[np.ndarray, np.ndarray]:
+    """What each row says, and its layout. Each block is scaled to values of about one size.
+
+    An utterance also has the encoder's middle layer, which keeps its form, and what it answers.
+    """
+    encoded, vectors = batch.stack("encoded"), batch.stack("vectors")
+    last_layer = encoded[:, encoded.shape[1] // 2 :]
+    meaning = last_layer if last_layer.size else vectors
+    content = [5 * vectors, 0.7 * np.log1p(batch.stack("categories"))]
+    columns = layout(batch, meaning)
+    if not utterances:
+        return np.hstack([8 * last_layer, *content]), columns
+    place = [
+        *(batch.opens_turn, np.roll(batch.opens_turn, -1)),
+        2 * _dots(meaning, batch.answered(meaning)),
+        *batch.answered(columns[:, [1, -3]]).T,  # Its size, and its question mark.
+    ]
+    content += [8 * encoded, 2 * batch.answered(vectors)]
+    return np.hstack(content), np.hstack([columns, np.array(place, dtype=np.float32).T])

@@ -1,147 +1,252 @@
-"""The component behind the topic tagger and the MI coder: a label for each turn."""
+"""The trainable component behind the topic tagger and the MI coder."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import compress
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
 from spacy.language import Language
+from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
-from spacy.training import Example
+from spacy.training import Example, validate_examples
+from thinc.api import Model, Optimizer, set_dropout_rate
 
 from talkturn.component import ConversationPipe
 from talkturn.errors import TalkturnError
-from talkturn.features import TurnFeatures, find_featurizer, turn_features
-from talkturn.learning.examples import conversation_of, stripped_copy
-from talkturn.learning.inputs import UNLABELLED, Sample, TurnClassifier, TurnInputs
-from talkturn.learning.label_model import LabelModel, assign_folds
-from talkturn.transcript import get_column, make_doc, set_column, set_probs
+from talkturn.features import Fingerprint, TurnFeatures, find_featurizer, turn_features
+from talkturn.learning.annotation import doc_batches, set_turn_labels
+from talkturn.learning.architectures import size_outputs
+from talkturn.learning.estimators import FittedClassifier, TurnClassifier, fit_classifiers
+from talkturn.learning.gold import NO_LABEL_GROUP, Gold, GoldRows, gold_rows
+from talkturn.learning.inputs import Batch, Rows
+from talkturn.learning.label_set import LabelSet, cross_entropy
+from talkturn.learning.ngram_layer import add_ngrams
+from talkturn.learning.pooling import pool
+from talkturn.learning.tfidf import shared_ngrams
+from talkturn.stored import State, bundled_state
+from talkturn.threads import one_blas_thread
+from talkturn.transcript import ensure_turns, get_column, set_column, set_probs, turn_count
 
-STRIPPED_WEIGHT = 0.4
 
 
 @dataclass
-class Lesson:
-    """A training conversation's gold Doc and inputs, as written and perhaps as recognised."""
+class Prediction:
+    """For each label set, its raw scores: a row for each of the batch's rows, or of its turns."""
 
-    reference: Doc
-    versions: list[TurnInputs]
-    source: str
-    weight: float = 1.0
-
-    def samples(self, column: str, labels: list[str]) -> list[Sample]:
-        index = {label: number for number, label in enumerate(labels)}
-        gold = get_column(self.reference, column)
-        targets = np.array([index.get(label, UNLABELLED) for label in gold])
-        weights = (self.weight, self.weight * STRIPPED_WEIGHT)
-        pairs = zip(self.versions, weights, strict=False)
-        return [Sample(inputs, targets, weight, self.source) for inputs, weight in pairs]
+    batch: Batch
+    scores: dict[str, np.ndarray]
+    salience: np.ndarray
 
 
-def labels_in(lessons: Iterable[Lesson], column: str) -> list[str]:
-    gold = (get_column(lesson.reference, column) for lesson in lessons)
-    return sorted({label for labels in gold for label in labels if label is not None})
+class Labeller(ConversationPipe, TrainablePipe):
+    """A network scores rows, which are turns or utterances, on one or more sets of labels.
 
+    Where the config gives a `classifier`, that is fitted to whole turns in the network's place.
+    """
 
-class TurnLabeller(ConversationPipe):
-    """Sets `column`, `column_confidence` and `column_probs`."""
-
+    format_version = 2
+    factory: str
     column: str
+    turn_labels: tuple[str, ...]  # The label sets that are of whole turns.
 
-    def __init__(self, name: str, *, classifier: TurnClassifier, balance: float) -> None:
-        super().__init__(name)
-        self.classifier, self.balance = classifier, balance
-        self.model: LabelModel | None = None
-        # After fitting, and never saved: each gold Doc with its out-of-fold probabilities.
+    def __init__(
+        self,
+        nlp: Language,
+        model: Model,
+        name: str,
+        *,
+        classifiers: Mapping[str, TurnClassifier],
+        balance: float,
+        scorer: Callable[..., dict[str, Any]] | None,
+    ) -> None:
+        TrainablePipe.__init__(self, nlp.vocab, model, name)
+        self.nlp, self.classifiers, self.balance, self.scorer = nlp, classifiers, balance, scorer
+        self.label_sets: dict[str, LabelSet] = {}
+        self.fitted: dict[str, FittedClassifier] = {}
+        self.fingerprint: Fingerprint = {}
+        # Never saved: gold Docs with their out-of-fold probabilities, for the smoother.
         self.held_out: list[tuple[Doc, np.ndarray]] = []
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return tuple(self.model.labels) if self.model else ()
+        found = self.label_sets.get(self.column)
+        return tuple(found.labels) if found else ()
 
-    def groups(self, roles: list[str | None], texts: list[str]) -> list[str]:
-        """Which set of labels each turn may take."""
-        return [""] * len(roles)
+    def rows(self, doc: Doc, features: TurnFeatures) -> Rows:
+        """Each turn. One that is not English can have no label."""
+        groups = [NO_LABEL_GROUP * (english is False) for english in get_column(doc, "english")]
+        turns, roles = np.arange(len(features)), get_column(doc, "role")
+        return Rows(doc, features, turns, roles, np.array(groups, dtype=str))
 
-    def inputs(self, doc: Doc, features: TurnFeatures) -> TurnInputs:
-        roles = get_column(doc, "role")
-        return TurnInputs(features, roles, np.array(self.groups(roles, features.texts), dtype=str))
+    def gold(self, reference: Doc, rows: Rows) -> dict[str, Gold]:
+        """For each label set, the gold label and the group of each row or turn."""
+        return {self.column: Gold(get_column(reference, self.column), rows.groups.tolist())}
 
     def annotate(self, doc: Doc) -> None:
-        if self.model is None:
-            raise self.unfitted()
-        self.set_annotations(doc, self.model.probs(self.inputs(doc, turn_features(doc))))
+        self.set_annotations([doc], self.predict([doc]))
 
-    def set_annotations(self, doc: Doc, probs: np.ndarray) -> None:
-        assert self.model is not None
-        labels, confidences = self.model.best(probs)
-        set_probs(doc, self.column, self.model.labels, probs)
-        set_column(doc, self.column, labels)
-        set_column(doc, f"{self.column}_confidence", confidences)
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        for docs in doc_batches(stream, batch_size):
+            try:
+                with one_blas_thread():
+                    self.set_annotations(docs, self.predict(docs))
+            except Exception as error:
+                self.get_error_handler()(self.name, self, docs, error)
+            else:
+                yield from docs
+
+    def predict(self, docs: Iterable[Doc]) -> Prediction:
+        if not self.label_sets:
+            raise self.unfitted()
+        parts = []
+        for doc in docs:
+            ensure_turns(doc)
+            features = turn_features(doc)
+            features.check(self.fingerprint, self.name)
+            parts.append(self.rows(doc, features))
+        return self.predict_batch(Batch(parts))
+
+    def predict_batch(self, batch: Batch) -> Prediction:
+        if not len(batch):
+            return Prediction(batch, {}, np.zeros(0))
+        if self.fitted:
+            first = self.fitted[self.column]
+            scores = np.vstack([first.classifier.log_probs(part) for part in batch.parts])
+            return Prediction(batch, {self.column: scores}, np.zeros(len(batch)))
+        scores = self.model.predict(batch).mean(axis=0)
+        pooled, _ = pool(scores, batch)
+        by_name = {
+            name: (pooled if name in self.turn_labels else scores)[:, columns]
+            for name, columns in self.score_columns.items()
+        }
+        return Prediction(batch, by_name, scores[:, -1])
+
+    def set_annotations(self, docs: Iterable[Doc], prediction: Prediction) -> None:
+        batch, label_set = prediction.batch, self.label_sets[self.column]
+        probs = np.zeros((0, len(label_set.labels)))
+        if len(batch):
+            probs = label_set.probs(label_set.adjust(prediction.scores[self.column], batch.groups))
+        set_turn_labels(batch, self.column, label_set, probs, probs.argmax(axis=1))
+
+    @property
+    def score_columns(self) -> dict[str, slice]:
+        """Each label set's place among the network's scores. The salience comes after them."""
+        ends = accumulate((len(each.labels) for each in self.label_sets.values()), initial=0)
+        return dict(zip(self.label_sets, (slice(*pair) for pair in pairwise(ends)), strict=True))
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        validate_examples(examples := list(examples), "Labeller.update")
+        if not self.model.has_ref("tok2vec"):  # A listener must be given the whole batch.
+            examples = [each for each in examples if gold_rows(self, each.reference).labelled]
+        batch = self._training_batch(examples)
+        if len(batch) and not self.fitted:
+            set_dropout_rate(self.model, drop)
+            with one_blas_thread():
+                scores, backprop = self.model.begin_update(batch)
+                loss, d_scores = self.get_loss(examples, scores)
+                backprop(d_scores)
+            losses[self.name] += loss
+            if sgd:
+                self.finish_update(sgd)
+        return losses
+
+    def _training_batch(self, examples: list[Example]) -> Batch:
+        return Batch([replace(gold_rows(self, eg.reference).rows, doc=eg.x) for eg in examples])
+
+    def get_loss(self, examples: Iterable[Example], scores: np.ndarray) -> tuple[float, np.ndarray]:
+        """Cross-entropy, summed over the label sets and the members, for each of the rows."""
+        batch = self._training_batch(examples := list(examples))
+        golds = [gold_rows(self, example.reference) for example in examples]
+        pooled, backprop_pooled = pool(scores, batch)
+        total, d_scores, d_pooled = 0.0, np.zeros_like(scores), np.zeros_like(pooled)
+        for name, columns in self.score_columns.items():
+            values, gradient = (pooled, d_pooled) if name in self.turn_labels else (scores, d_scores)
+            targets = self.label_sets[name].targets(Gold.join(golds, name).labels)
+            loss, gradient[..., columns] = cross_entropy(values[..., columns], targets)
+            total += loss
+        return total / len(batch), d_scores + backprop_pooled(d_pooled)
 
     def initialize(
         self,
         get_examples: Callable[[], Iterable[Example]],
         *,
         nlp: Language | None = None,
+        temperature: float = 1.0,
         folds: int = 3,
-        stripped_every: int = 1,
-        extra: Any = None,
-        extra_weight: float = 1.0,
     ) -> None:
-        """Fit on the examples' gold column, and calibrate on `folds` folds of conversations.
+        """Find the labels. A network's scores will be divided by `temperature`.
 
-        One conversation in `stripped_every` is also learned without capitals or punctuation, as
-        speech recognisers write; 0 turns that off. `extra` is a corpus reader whose examples
-        train but, being unlike real talk, are never held out to calibrate on.
+        A `classifier` is fitted now, and calibrated on `folds` folds of conversations.
         """
-        if nlp is None:
-            raise TalkturnError(f"Fit '{self.name}' through nlp.initialize().")
-        lessons = self._lessons(nlp, get_examples(), stripped_every)
-        if not lessons:
+        self.nlp = nlp or self.nlp
+        golds = self.find_labels(example.reference for example in get_examples())
+        if self.classifiers:
+            self.fitted, self.held_out = fit_classifiers(self.classifiers, golds, self.label_sets, folds, self.balance)
+            self.label_sets = {name: each.label_set for name, each in self.fitted.items()}
+        else:
+            self.set_temperature(temperature)
+            self.model.initialize(X=Batch([golds[0].rows]))
+            self.add_ngrams(golds)
+
+    def find_labels(self, references: Iterable[Doc]) -> list[GoldRows]:
+        """Take the labels from these gold Docs, and give those of them that have any."""
+        featurizer = find_featurizer(self.nlp)
+        golds = [gold for each in references if (gold := gold_rows(self, each)).labelled]
+        if not golds:
             raise TalkturnError(f"No training turn has a '{self.column}' for '{self.name}'.")
-        extras = self._lessons(nlp, extra(nlp), 0) if extra else []
-        self.fit(lessons, [replace(lesson, weight=extra_weight) for lesson in extras], folds)
+        self.fingerprint = featurizer.fingerprint("vectors", "categories", "encoder")
+        names = [name for name in golds[0].sets if any(name in gold.labelled for gold in golds)]
+        self.fitted, self.held_out = {}, []
+        self.label_sets = {
+            name: LabelSet.count(*Gold.join(golds, name), balance=self.balance) for name in names
+        }
+        sizes = [len(each.labels) for each in self.label_sets.values()]
+        size_outputs(self.model, sum(sizes) + 1, sizes[0])
+        return golds
 
-    def _lessons(
-        self, nlp: Language, examples: Iterable[Example], stripped_every: int
-    ) -> list[Lesson]:
-        featurizer = find_featurizer(nlp)
-        lessons: list[Lesson] = []
-        for example in examples:
-            if any(label is not None for label in get_column(example.reference, self.column)):
-                versions = [conversation_of(example.reference)]
-                if stripped_every and len(lessons) % stripped_every == 0:
-                    versions.append(stripped_copy(versions[0]))
-                docs = [make_doc(nlp, version) for version in versions]
-                inputs = [self.inputs(doc, featurizer.featurize(doc)) for doc in docs]
-                source = example.reference._.source or str(len(lessons))
-                lessons.append(Lesson(example.reference, inputs, source))
-        return lessons
+    def add_ngrams(self, golds: list[GoldRows]) -> None:
+        for node in self.model.walk():
+            if node.name == "ngram_linear":
+                ngrams = [gold.rows.features.ngrams for gold in golds]
+                add_ngrams(node, shared_ngrams(ngrams, [gold.source for gold in golds]))
 
-    def fit(self, lessons: list[Lesson], extras: list[Lesson], folds: int) -> None:
-        labels = labels_in([*lessons, *extras], self.column)
+    def set_temperature(self, temperature: float) -> None:
+        for name, label_set in self.label_sets.items():
+            self.label_sets[name] = replace(label_set, temperature=temperature)
 
-        def fit_on(chosen: Iterable[Lesson], *, fold: bool) -> LabelModel:
-            used = [s for each in (*chosen, *extras) for s in each.samples(self.column, labels)]
-            return LabelModel.fit(self.classifier, used, labels, balance=self.balance, fold=fold)
+    def get_state(self) -> State:
+        if not self.label_sets:
+            return {}
+        if self.fitted:
+            state: State = {"fitted": {name: each.get_state() for name, each in self.fitted.items()}}
+        else:
+            label_sets = {name: vars(each) for name, each in self.label_sets.items()}
+            state = {"label_sets": label_sets, "weights": self.model.to_bytes()}
+        return state | {"fingerprint": self.fingerprint}
 
-        self.model, self.held_out = fit_on(lessons, fold=False), []
-        groups = [lesson.source for lesson in lessons]
-        if min(folds, len(set(groups))) < 2:
-            return
-        written = [lesson.samples(self.column, labels)[0] for lesson in lessons]
-        fold_of = assign_folds(groups, [(s.targets != UNLABELLED).sum() for s in written], folds)
-        models = {f: fit_on(compress(lessons, fold_of != f), fold=True) for f in set(fold_of)}
-        scores = [models[f].scores(s.inputs) for f, s in zip(fold_of, written, strict=True)]
-        targets = np.concatenate([sample.targets for sample in written])
-        self.model = self.model.calibrated(np.vstack(scores), targets)
-        for lesson, rows in zip(lessons, scores, strict=True):
-            self.held_out.append((lesson.reference, self.model.to_probs(rows)))
+    def set_state(self, state: State) -> None:
+        self.fingerprint, self.fitted = state["fingerprint"], {}
+        if "fitted" in state:
+            for name, saved in state["fitted"].items():
+                self.fitted[name] = FittedClassifier.from_state(self.classifiers[name], saved)
+            self.label_sets = {name: each.label_set for name, each in self.fitted.items()}
+        else:
+            self.label_sets = {name: LabelSet(**each) for name, each in state["label_sets"].items()}
+            self.model.from_bytes(state["weights"])
+            self.classifiers = {}  # A config of format 1 names them still.
 
-    def get_state(self) -> dict[str, Any]:
-        return {"model": self.model.get_state()} if self.model else {}
-
-    def set_state(self, state: dict[str, Any]) -> None:
-        self.model = LabelModel.from_state(self.classifier, state["model"])
+    def migrate(self, state: State, saved_format: int, *, stock: str | None) -> State:
+        if stock:
+            return bundled_state(self.factory, stock)
+        saved = {self.column: state["model"], "subcode": state.get("subcodes")}
+        return {"fitted": {name: each for name, each in saved.items() if each}, "fingerprint": {}}

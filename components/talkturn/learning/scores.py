@@ -1,7 +1,7 @@
 """Scores of predicted turn labels against gold ones. An undefined score is None."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from spacy.training import Example
 from talkturn.transcript import get_column
 
 Pair = tuple[str, str | None]  # Gold and predicted.
+Scorer = Callable[..., dict[str, Any]]
 
 
 def ratio(part: float, whole: float) -> float | None:
@@ -37,6 +38,11 @@ def label_scores(pairs: Sequence[Pair]) -> dict[str, Any]:
         "kappa": ratio(hits.total() * len(pairs) - chance, len(pairs) ** 2 - chance),
         "per_type": per_label,
     }
+
+
+def printable_per_type(per_type: Mapping[str, Any]) -> dict[str, dict[str, float]]:
+    """spaCy's tables have no place for an undefined score."""
+    return {label: {name: each[name] or 0.0 for name in "prf"} for label, each in per_type.items()}
 
 
 def visit_scores(visits: Iterable[Sequence[Pair]]) -> dict[str, Any]:

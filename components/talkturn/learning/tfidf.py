@@ -1,5 +1,6 @@
 """Tf-idf over hashed n-grams. It holds hashes, never words."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
@@ -9,6 +10,16 @@ from talkturn.features.ngrams import KeyRows
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
+
+
+def shared_ngrams(conversations: Sequence[KeyRows], sources: Sequence[str]) -> KeyRows:
+    """Every row's n-grams, less those of one source alone, where names mostly are."""
+    ngrams = KeyRows.stack(conversations)
+    numbers = np.unique(sources, return_inverse=True)[1]
+    row_sources = np.repeat(numbers, [each.count for each in conversations])
+    pairs = np.unique(row_sources[ngrams.rows] << 32 | ngrams.keys)
+    keys, counts = np.unique(pairs.astype(np.uint32), return_counts=True)
+    return ngrams.where(np.isin(ngrams.keys, keys[counts > 1]))
 
 
 @dataclass(frozen=True)

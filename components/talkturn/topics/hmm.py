@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from talkturn.learning.inputs import UNLABELLED
+from talkturn.learning.label_set import UNLABELLED
 
 SMALLEST_PROBABILITY = 1e-30
 # A label's counts are topped up with this many moves like everybody's, which rare labels need.

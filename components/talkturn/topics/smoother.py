@@ -11,15 +11,18 @@ from spacy.training import Example
 
 from talkturn.component import ConversationPipe
 from talkturn.errors import TalkturnError
-from talkturn.learning.inputs import UNLABELLED
-from talkturn.learning.labeller import TurnLabeller
+from talkturn.learning.label_set import UNLABELLED
+from talkturn.learning.labeller import Labeller
 from talkturn.learning.scores import label_scores, pipe_scores, visit_scores
+from talkturn.stored import bundled_state
 from talkturn.topics.hmm import Hmm
 from talkturn.topics.visit import find_segments, topic_totals
 from talkturn.transcript import CLINICIAN, get_column, get_probs, set_column
 
 WEIGHTS = (0.0, 0.1, 0.2, 0.35, 0.6, 1.0)
 PRIOR_POWERS = (0.0, 0.25, 0.5, 1.0)
+# For a network that `spacy train` has yet to train.
+UNTUNED = {"weight": 0.2, "prior_power": 0.0}
 
 
 def _is_clinician(doc: Doc) -> np.ndarray:
@@ -27,6 +30,8 @@ def _is_clinician(doc: Doc) -> np.ndarray:
 
 
 class Smoother(ConversationPipe):
+    format_version = 2
+
     def __init__(
         self, name: str, *, column: str, weight: float | None, prior_power: float | None
     ) -> None:
@@ -72,17 +77,17 @@ class Smoother(ConversationPipe):
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
     ) -> None:
         """Count the gold transitions, then tune on the earlier component's predictions."""
-        predictions = list(self._predictions(get_examples, nlp))
-        if not predictions:
+        examples = [each for each in get_examples() if any(get_column(each.reference, self.column))]
+        if not examples:
             raise TalkturnError(f"No training turn has a '{self.column}' for '{self.name}'.")
-        self.fitted_labels = predictions[0][1]
+        self.fitted_labels, predictions = self._predictions(examples, nlp)
         index = {label: number for number, label in enumerate(self.fitted_labels)}
-        visits = [(get_column(d, self.column), _is_clinician(d), p) for d, _, p in predictions]
         numbered = (
-            (np.array([index.get(label, UNLABELLED) for label in gold]), is_clinician)
-            for gold, is_clinician, _ in visits
+            (np.array([index.get(label, UNLABELLED) for label in get_column(doc, self.column)]), _is_clinician(doc))
+            for doc in (example.reference for example in examples)
         )
-        self.hmm = Hmm.fit(numbered, len(index))
+        self.hmm, self.tuned = Hmm.fit(numbered, len(index)), UNTUNED
+        visits = [(get_column(doc, self.column), _is_clinician(doc), p) for doc, p in predictions]
 
         def quality(settings: dict[str, float]) -> float:
             paths = (zip(g, self._decode(p, c, settings), strict=True) for g, c, p in visits)
@@ -92,31 +97,34 @@ class Smoother(ConversationPipe):
 
         weights = WEIGHTS if self.weight is None else [self.weight]
         powers = PRIOR_POWERS if self.prior_power is None else [self.prior_power]
-        grid = [{"weight": w, "prior_power": power} for w, power in product(weights, powers)]
-        self.tuned = max(grid, key=quality)
+        if visits:
+            grid = [{"weight": w, "prior_power": power} for w, power in product(weights, powers)]
+            self.tuned = max(grid, key=quality)
 
     def _predictions(
-        self, get_examples: Callable[[], Iterable[Example]], nlp: Language | None
-    ) -> Iterator[tuple[Doc, list[str], np.ndarray]]:
-        """Out of fold from a labeller that has just been fitted; otherwise as the pipeline runs."""
+        self, examples: list[Example], nlp: Language | None
+    ) -> tuple[list[str], list[tuple[Doc, np.ndarray]]]:
+        """A labeller's out-of-fold ones, if it has any. Another component's, as it runs."""
         earlier = nlp.pipeline[: nlp.pipe_names.index(self.name)] if nlp else []
         for _, source in earlier:
-            if (
-                isinstance(source, TurnLabeller)
-                and source.column == self.column
-                and source.held_out
-            ):
-                yield from ((doc, list(source.labels), p) for doc, p in source.held_out)
-                return
-        for example in get_examples():
-            if any(label is not None for label in get_column(example.reference, self.column)):
-                doc = example.predicted.copy()
-                for _, component in earlier:
-                    doc = component(doc)
-                yield example.reference, *get_probs(doc, self.column)
+            if isinstance(source, Labeller) and source.column == self.column:
+                return list(source.labels), source.held_out
+        predictions = []
+        for example in examples:
+            doc = example.predicted.copy()
+            for _, component in earlier:
+                doc = component(doc)
+            labels, probs = get_probs(doc, self.column)
+            predictions.append((example.reference, probs))
+        return labels, predictions
 
     def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:
         return pipe_scores(examples, self.column)
+
+    def migrate(
+        self, state: dict[str, Any], saved_format: int, *, stock: str | None
+    ) -> dict[str, Any]:
+        return bundled_state("talkturn_smoother", stock) if stock else state
 
     def get_state(self) -> dict[str, Any]:
         if self.hmm is None:
@@ -131,6 +139,8 @@ class Smoother(ConversationPipe):
 @Language.factory(
     "talkturn_smoother",
     default_config={"column": "topic", "weight": None, "prior_power": None},
+    requires=["span._.topic_probs"],
+    assigns=["span._.topic", "span._.topic_confidence", "doc._.segments", "doc._.topics"],
 )
 def make_smoother(
     nlp: Language, name: str, column: str, weight: float | None, prior_power: float | None

@@ -7,6 +7,7 @@ from typing import Any
 from spacy.tokens import Doc
 
 from talkturn.transcript import get_column
+from talkturn.transcript.times import turn_seconds
 
 
 def find_segments(topics: Sequence[str | None]) -> list[dict[str, Any]]:
@@ -16,16 +17,6 @@ def find_segments(topics: Sequence[str | None]) -> list[dict[str, Any]]:
         turns = list(run)
         segments.append({"topic": topic, "first": turns[0], "last": turns[-1]})
     return segments
-
-
-def turn_seconds(starts: list[float | None], ends: list[float | None]) -> list[float | None]:
-    """A turn with no end time lasts until the next one starts."""
-    pairs = zip(ends, [*starts[1:], None], strict=False)
-    stops = [next_start if end is None else end for end, next_start in pairs]
-    return [
-        None if start is None or stop is None or stop < start else stop - start
-        for start, stop in zip(starts, stops, strict=True)
-    ]
 
 
 def topic_totals(doc: Doc) -> dict[str, dict[str, Any]]:

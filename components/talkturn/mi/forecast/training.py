@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 
 from talkturn.errors import TalkturnError
 from talkturn.features.ngrams import KeyRows
-from talkturn.learning.label_model import assign_folds
+from talkturn.learning.calibration import assign_folds
 from talkturn.learning.linear import LinearModel
 from talkturn.learning.tfidf import Tfidf
 from talkturn.mi.forecast.from_codes import code_history

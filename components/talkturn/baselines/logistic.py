@@ -8,8 +8,11 @@ from typing import Any, Self
 import numpy as np
 import spacy
 
-from talkturn.features.ngrams import KeyRows
-from talkturn.learning.inputs import IMPOSSIBLE, UNLABELLED, Sample, TurnInputs, shift
+from talkturn.baselines.format_1 import meaning_and_layout
+from talkturn.learning.tfidf import shared_ngrams
+from talkturn.learning.estimators import IMPOSSIBLE, Sample
+from talkturn.learning.inputs import Rows, shift
+from talkturn.learning.label_set import UNLABELLED
 from talkturn.learning.linear import LinearModel, softmax
 
 # Each round carries the predicted labels one turn further.
@@ -17,23 +20,13 @@ ROUNDS = 3
 PREVIOUS_LABEL_SCALE = 0.3
 
 
-def dense_features(inputs: TurnInputs) -> np.ndarray:
+def dense_features(inputs: Rows) -> np.ndarray:
     """One penalty serves all weights, so a block's scale sets how far it is trusted."""
-    features = inputs.features
-    meaning = (1.2 if features.encoder else 0.7) * features.embeddings
+    features, (meaning, layout) = inputs.features, meaning_and_layout(inputs)
     categories = 0.15 * np.log1p(features.categories)
     before = [0.5 * shift(features.vectors, 1), 0.7 * shift(categories, 1)]
-    return np.hstack([meaning, categories, 0.5 * inputs.layout, *before])
-
-
-def shared_ngrams(samples: Sequence[Sample]) -> KeyRows:
-    """Every turn's n-grams, less those of one conversation alone, where names mostly are."""
-    ngrams = KeyRows.stack([sample.inputs.features.ngrams for sample in samples])
-    sources = np.unique([sample.source for sample in samples], return_inverse=True)[1]
-    row_sources = np.repeat(sources, [len(sample.targets) for sample in samples])
-    pairs = np.unique(row_sources[ngrams.rows] << 32 | ngrams.keys)
-    keys, counts = np.unique(pairs.astype(np.uint32), return_counts=True)
-    return ngrams.where(np.isin(ngrams.keys, keys[counts > 1]))
+    scale = 1.2 if features.encoded.size else 0.7
+    return np.hstack([scale * meaning, categories, 0.5 * layout, *before])
 
 
 @dataclass(frozen=True)
@@ -46,15 +39,14 @@ class TurnLogistic:
     label_count: int = 0
     models: dict[str, tuple[np.ndarray, LinearModel]] = field(default_factory=dict)
 
-    def fit(self, samples: Sequence[Sample], label_count: int, *, fold: bool = False) -> Self:
+    def fit(self, samples: Sequence[Sample], label_count: int) -> Self:
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.linear_model import LogisticRegression
 
-        ngrams = shared_ngrams(samples)
+        ngrams = shared_ngrams([s.inputs.features.ngrams for s in samples], [s.source for s in samples])
         dense = np.vstack([self._training_rows(sample, label_count) for sample in samples])
         targets = np.concatenate([sample.targets for sample in samples])
         groups = np.concatenate([sample.inputs.groups for sample in samples])
-        weights = np.concatenate([np.full(len(s.targets), s.weight) for s in samples])
         models = {}
         for group in np.unique(groups[targets != UNLABELLED]).tolist():
             rows = (groups == group) & (targets != UNLABELLED)
@@ -66,7 +58,6 @@ class TurnLogistic:
                         ngrams.take(rows),
                         dense[rows],
                         targets[rows],
-                        sample_weight=weights[rows],
                         max_keys=self.max_ngrams,
                     )
                 models[group] = (labels, model)
@@ -77,7 +68,7 @@ class TurnLogistic:
         scale = np.float32(PREVIOUS_LABEL_SCALE * self.previous_label)
         return np.hstack([dense_features(sample.inputs), scale * previous])
 
-    def log_probs(self, inputs: TurnInputs) -> np.ndarray:
+    def log_probs(self, inputs: Rows) -> np.ndarray:
         """The previous label is the predicted one, as probabilities."""
         no_label = np.zeros((len(inputs), self.label_count), dtype=np.float32)
         dense = np.hstack([dense_features(inputs), no_label])

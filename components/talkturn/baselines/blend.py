@@ -7,7 +7,8 @@ from typing import Any, Self
 import numpy as np
 import spacy
 
-from talkturn.learning.inputs import Sample, TurnInputs
+from talkturn.learning.estimators import Sample
+from talkturn.learning.inputs import Rows
 
 
 @dataclass(frozen=True)
@@ -16,11 +17,11 @@ class Blend:
     second: Any
     second_share: float
 
-    def fit(self, samples: Sequence[Sample], label_count: int, *, fold: bool = False) -> Self:
-        first, second = (c.fit(samples, label_count, fold=fold) for c in (self.first, self.second))
+    def fit(self, samples: Sequence[Sample], label_count: int) -> Self:
+        first, second = (c.fit(samples, label_count) for c in (self.first, self.second))
         return replace(self, first=first, second=second)
 
-    def log_probs(self, inputs: TurnInputs) -> np.ndarray:
+    def log_probs(self, inputs: Rows) -> np.ndarray:
         first, second = self.first.log_probs(inputs), self.second.log_probs(inputs)
         return (1 - self.second_share) * first + self.second_share * second
 
