@@ -56,6 +56,7 @@ class Featurizer(ConversationPipe):
         lexicon: str | None = None,
     ) -> None:
         """`lexicon` is the path of a LIWC `.dic` file, to use in place of ours."""
+        self.sources.known_rows = 0
         if lexicon:
             self.sources.lexicon = Lexicon.read(Path(lexicon))
 
@@ -84,10 +85,12 @@ class Featurizer(ConversationPipe):
         yield from waiting
 
     def get_state(self) -> dict[str, Any]:
-        return {"categories": self.lexicon.categories, "entries": self.lexicon.entries}
+        lexicon = {"categories": self.lexicon.categories, "entries": self.lexicon.entries}
+        return lexicon | {"vector_rows": self.sources.vector_rows}
 
     def set_state(self, state: dict[str, Any]) -> None:
         self.sources.lexicon = Lexicon(state["categories"], state["entries"])
+        self.sources.known_rows = state.get("vector_rows", 0)
 
     def migrate(
         self, state: dict[str, Any], saved_format: int, *, stock: str | None
@@ -95,7 +98,7 @@ class Featurizer(ConversationPipe):
         """Format 1 named no vectors, but a table of the released shape is the released one."""
         if self.sources.vocab.vectors.shape == RELEASED_SHAPE:
             self.sources.pinned_vectors = self.sources.pinned_vectors or RELEASED_VECTORS
-        return state
+        return state | {"vector_rows": self.sources.vector_rows}
 
 
 @Language.factory(

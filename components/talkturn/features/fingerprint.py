@@ -24,10 +24,10 @@ def digest(*contents: bytes) -> str:
     return hashed.hexdigest()[:16]
 
 
-def vectors_digest(vectors: Vectors) -> str:
-    """Of the table, and of the row that each word has in it."""
-    rows = np.array(sorted(vectors.key2row.items()), dtype="<u8")
-    return digest(np.asarray(vectors.data, dtype="<f4").tobytes(), rows.tobytes())
+def vectors_digest(vectors: Vectors, count: int) -> str:
+    """Of the first `count` rows, and of the words that have them."""
+    rows = np.array(sorted(pair for pair in vectors.key2row.items() if pair[1] < count), dtype="<u8")
+    return digest(np.asarray(vectors.data[:count], dtype="<f4").tobytes(), rows.tobytes())
 
 
 def check_fingerprint(saved: Mapping[str, str], current: Callable[[str], str], name: str) -> None:

@@ -23,6 +23,7 @@ class FeatureSources:
     vocab: Vocab
     encoder: Encoder | None = None
     pinned_vectors: str | None = None
+    known_rows: int = 0
     _digested: tuple[Any, int, str] | None = field(default=None, init=False, repr=False)
 
     @cached_property
@@ -46,8 +47,16 @@ class FeatureSources:
             return self.encoder.digest if self.encoder else "none"
         return {"categories": self.lexicon.digest, "feature_set": FEATURE_SET}[part]
 
+    @property
+    def vector_rows(self) -> int:
+        """spaCy adds a row for each token that it merges. Those rows are no features."""
+        if not self.known_rows:
+            self.known_rows = 1 + max(self.vocab.vectors.key2row.values(), default=-1)
+        return self.known_rows
+
     def _vectors_digest(self) -> str:
         table, known = self.vocab.vectors, self._digested
-        if known is None or known[0] is not table.data or known[1] != len(table.key2row):
-            self._digested = known = (table.data, len(table.key2row), vectors_digest(table))
+        if known is None or known[0] is not table.data or known[1] > len(table.key2row):
+            found = vectors_digest(table, self.vector_rows)
+            self._digested = known = (table.data, len(table.key2row), found)
         return known[2]

@@ -75,7 +75,8 @@ class Words:
         table = self.sources.vectors
         found = np.zeros((len(self.types), table.shape[1]), dtype=np.float32)
         rows = np.fromiter(map(table.key2row.get, self.types.tolist(), repeat(-1)), int)
-        found[rows >= 0] = table.data.take(rows[rows >= 0], 0)
+        known = (rows >= 0) & (rows < self.sources.vector_rows)
+        found[known] = table.data.take(rows[known], 0)
         return found
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Between a stream of Docs and batches of rows: grouping the Docs, and writing their columns."""
+"""Writing the labels of a batch's turns on its Docs."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -9,22 +9,6 @@ from spacy.tokens import Doc
 from talkturn.learning.inputs import Batch
 from talkturn.learning.label_set import LabelSet
 from talkturn.transcript import set_column, set_probs, turn_count
-
-BATCH_TOKENS = 4_000
-
-
-def doc_batches(docs: Iterable[Doc], size: int) -> Iterator[list[Doc]]:
-    """A long conversation is a batch by itself."""
-    batch: list[Doc] = []
-    tokens = 0
-    for doc in docs:
-        batch.append(doc)
-        tokens += len(doc)
-        if len(batch) >= size or tokens >= BATCH_TOKENS:
-            yield batch
-            batch, tokens = [], 0
-    if batch:
-        yield batch
 
 
 def by_doc(batch: Batch, values: Any, empty: Any = None) -> list[list[Any]]:

@@ -12,10 +12,10 @@ from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
 from thinc.api import Model, Optimizer, set_dropout_rate
 
-from talkturn.component import ConversationPipe
+from talkturn.component import ConversationPipe, batch_by_tokens
 from talkturn.errors import TalkturnError
 from talkturn.features import Fingerprint, TurnFeatures, find_featurizer, turn_features
-from talkturn.learning.annotation import doc_batches, set_turn_labels
+from talkturn.learning.annotation import set_turn_labels
 from talkturn.learning.architectures import size_outputs
 from talkturn.learning.estimators import FittedClassifier, TurnClassifier, fit_classifiers
 from talkturn.learning.gold import NO_LABEL_GROUP, Gold, GoldRows, gold_rows
@@ -87,7 +87,7 @@ class Labeller(ConversationPipe, TrainablePipe):
         self.set_annotations([doc], self.predict([doc]))
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        for docs in doc_batches(stream, batch_size):
+        for docs in batch_by_tokens(stream, batch_size):
             try:
                 with one_blas_thread():
                     self.set_annotations(docs, self.predict(docs))
@@ -195,11 +195,15 @@ class Labeller(ConversationPipe, TrainablePipe):
             self.label_sets = {name: each.label_set for name, each in self.fitted.items()}
         else:
             self.set_temperature(temperature)
-            self.model.initialize(X=Batch([golds[0].rows]))
-            self.add_ngrams(golds)
+            self.start(golds)
 
-    def find_labels(self, references: Iterable[Doc]) -> list[GoldRows]:
-        """Take the labels from these gold Docs, and give those of them that have any."""
+    def start(self, golds: list[GoldRows]) -> None:
+        """With weights that know nothing."""
+        self.model.initialize(X=Batch([golds[0].rows]))
+        self.add_ngrams(golds)
+
+    def find_labels(self, references: Iterable[Doc], like: Mapping[str, LabelSet] | None = None) -> list[GoldRows]:
+        """Take the labels from these gold Docs, or from `like`. Gives those Docs that have any."""
         featurizer = find_featurizer(self.nlp)
         golds = [gold for each in references if (gold := gold_rows(self, each)).labelled]
         if not golds:
@@ -207,8 +211,10 @@ class Labeller(ConversationPipe, TrainablePipe):
         self.fingerprint = featurizer.fingerprint("vectors", "categories", "encoder")
         names = [name for name in golds[0].sets if any(name in gold.labelled for gold in golds)]
         self.fitted, self.held_out = {}, []
+        labels = {name: each.labels for name, each in (like or {}).items()}
         self.label_sets = {
-            name: LabelSet.count(*Gold.join(golds, name), balance=self.balance) for name in names
+            name: LabelSet.count(*Gold.join(golds, name), balance=self.balance, labels=labels.get(name, ()))
+            for name in labels or names
         }
         sizes = [len(each.labels) for each in self.label_sets.values()]
         size_outputs(self.model, sum(sizes) + 1, sizes[0])

@@ -1,13 +1,15 @@
 """The labels of a coded table, as people type them."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from talkturn.errors import InputError
 from talkturn.readers import read_table
 from talkturn.transcript import Conversation
-from talkturn.typed_labels import usual_spellings
+from talkturn.typed_labels import is_free_text, stray_sentences, usual_spellings
 
+MIN_ROWS, MAX_LABELS = 10, 300
 UNCODED = {"", "n/a", "#n/a"}
 OLD_COLUMN = ("from", "old", "code", "label", "topic")
 NEW_COLUMN = ("to", "new", "merged", "group")
@@ -45,3 +47,40 @@ def clean_labels(
     return [
         [None if label_key(label) in UNCODED else usual[label] for label in each] for each in labels
     ]
+
+
+def check_labels(
+    labels: list[list[str | None]], conversations: Sequence[Conversation], columns: Sequence[str]
+) -> None:
+    """A pipeline saves its labels, so none may be something that was said."""
+    column = f"the column '{', '.join(columns)}'"
+    source = (conversations[0].source if conversations else None) or "the table"
+    given = [label for each in labels for label in each if label]
+    counts = Counter(given)
+    once = sum(count == 1 for count in counts.values())
+    enough = len(given) >= MIN_ROWS
+    if is_free_text(given) or (enough and 2 * once > len(given)):
+        raise InputError(source, f"{column} holds free text, or labels that are seldom repeated")
+    if len(counts) == 1 or len(counts) > MAX_LABELS:
+        found = f"{column} has {len(counts)} different labels"
+        raise InputError(source, f"{found}; training takes from 2 to {MAX_LABELS}")
+    if not enough:
+        found = f"{column} labels only {len(given)} turns"
+        raise InputError(source, f"{found}; training needs at least {MIN_ROWS}, and some hundreds to do well")
+    sentences = stray_sentences(given)
+    for conversation, each in zip(conversations, labels, strict=True):
+        for number, label in enumerate(each):
+            if label in sentences:
+                place = f"turn {number} of the conversation '{conversation.id}'"
+                cause = f"{column} has a sentence or contact details for a label in {place}; shorten or empty it"
+                raise InputError(conversation.source or source, cause)
+
+
+def without_notes(labels: list[list[str | None]]) -> tuple[list[list[str | None]], int]:
+    """Leave out the labels of several words that stand once, and count them.
+
+    Nothing can be learned of such a label, and it may be a note or somebody's name.
+    """
+    counts = Counter(label for each in labels for label in each if label)
+    notes = {label for label, count in counts.items() if count == 1 and len(label.split()) > 1}
+    return [[None if label in notes else label for label in each] for each in labels], len(notes)

@@ -1,7 +1,6 @@
-"""Refit a pipeline's topic tagger or MI coder on a coded table."""
+"""Teach a pipeline's topic tagger or MI coder the labels of a coded table."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -9,16 +8,20 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
+from threadpoolctl import threadpool_limits
 
-from talkturn.errors import InputError, TalkturnError
-from talkturn.learning.examples import conversation_of, make_example, make_reference
-from talkturn.learning.scores import score_column
+from talkturn.errors import TalkturnError
+from talkturn.features import find_featurizer
+from talkturn.learning.examples import conversation_of, make_reference
+from talkturn.learning.fitting import Progress, fit
+from talkturn.learning.labeller import Labeller
+from talkturn.learning.scores import label_scores, score_column
 from talkturn.loading import load
-from talkturn.training.labels import clean_labels
-from talkturn.transcript import Conversation
-from talkturn.typed_labels import is_free_text, stray_sentences
-
-MAX_LABELS = 300
+from talkturn.mi.coding.scores import utterance_pairs
+from talkturn.stored import bundled_state
+from talkturn.training.labels import check_labels, clean_labels, without_notes
+from talkturn.training.utterance_tables import as_turns, has_utterances
+from talkturn.transcript import Conversation, get_probs
 
 
 @dataclass(frozen=True)
@@ -43,10 +46,15 @@ class Trained:
     held_out: list[Example]
     # True where there were too few conversations, so that folds are stretches of them.
     by_stretch: bool
+    by_utterance: bool
+    notes_left_out: int
 
     @property
     def scores(self) -> dict[str, Any]:
-        return score_column(self.held_out, self.column)
+        if not self.by_utterance:
+            return score_column(self.held_out, self.column)
+        pairs = utterance_pairs(self.held_out)
+        return label_scores([(gold["behaviour"], found.get("behaviour")) for gold, found in pairs])
 
 
 def train(
@@ -57,63 +65,64 @@ def train(
     pipeline: str | Path = "md",
     merges: Mapping[str, str] | None = None,
     folds: int = 3,
+    by_utterance: bool | None = None,
+    progress: Progress = lambda stage, done, total: None,
 ) -> Trained:
-    """The other components of `pipeline` stay as they are. Labels are in `turn.columns`."""
+    """The other components of `pipeline` stay as they are. Labels are in `turn.columns`.
+
+    `by_utterance` says whether a row of codes is an utterance or a turn. None leaves it to the table.
+    """
+    import sklearn.linear_model  # noqa: F401 (its threads can be limited only once it is loaded)
+
     chosen = TASKS[task]
     labels = clean_labels(conversations, label_columns, merges or {})
-    _check_labels(labels, conversations, label_columns)
+    check_labels(labels, conversations, label_columns)
+    labels, notes = without_notes(labels)
     nlp = load(pipeline)
-    if chosen.labeller not in nlp.pipe_names:
-        raise TalkturnError(f"The pipeline '{pipeline}' has no {chosen.labeller} to train.")
+    labeller = _labeller(nlp, chosen.labeller, pipeline)
     coded = [pair for pair in zip(conversations, labels, strict=True) if any(pair[1])]
     by_stretch = len(coded) < folds
-    references = []
+    if by_utterance is None:
+        by_utterance = has_utterances([conversation for conversation, _ in coded])
+    by_utterance &= task == "codes"
+    references, variants = [], []
     for number, (conversation, gold) in enumerate(coded):
         with_roles = _with_roles(nlp, conversation)
         for part in _stretches(gold, folds) if by_stretch else [slice(None)]:
-            piece = replace(with_roles, turns=with_roles.turns[part])
-            group = f"{number}:{part.start}"
-            references.append(make_reference(nlp, piece, {chosen.column: gold[part]}, group=group))
-
-    def examples() -> Iterator[Example]:
-        return (make_example(nlp, reference) for reference in references)
-
-    labeller: Any = nlp.get_pipe(chosen.labeller)
-    labeller.initialize(examples, nlp=nlp, folds=folds)
-    held_out = []
-    for reference, probs in labeller.held_out:
-        held_out.append(make_example(nlp, reference))
-        labeller.set_annotations(held_out[-1].predicted, probs)
-    if chosen.smoother in nlp.pipe_names:
-        smoother: Any = nlp.get_pipe(chosen.smoother)
-        smoother.initialize(examples, nlp=nlp)
-        for example in held_out:
-            smoother(example.predicted)
+            piece, group = replace(with_roles, turns=with_roles.turns[part]), f"{number}:{part.start}"
+            if not by_utterance:
+                references.append(make_reference(nlp, piece, {chosen.column: gold[part]}, group=group))
+                continue
+            # The pipeline will meet both whole turns and tables like this one.
+            for docs, join in ((references, True), (variants, False)):
+                turns, utterances = as_turns(piece, gold[part], join=join)
+                docs.append(make_reference(nlp, turns, {"utterances": utterances}, group=group))
+    with threadpool_limits(1):
+        held_out = fit(labeller, references, folds=folds, variants=variants, progress=progress)
+        if chosen.smoother in nlp.pipe_names:
+            labeller.held_out = [(eg.y, get_probs(eg.x, chosen.column)[1]) for eg in held_out]
+            smoother: Any = nlp.get_pipe(chosen.smoother)
+            smoother.initialize(lambda: held_out, nlp=nlp)
+            for example in held_out:
+                smoother(example.predicted)
     nlp.meta |= {"name": "talkturn_custom", "description": f"talkturn, with custom {task}."}
-    return Trained(nlp, chosen.column, held_out, by_stretch)
+    return Trained(nlp, chosen.column, held_out, by_stretch, by_utterance, notes)
 
 
-def _check_labels(
-    labels: list[list[str | None]], conversations: Sequence[Conversation], columns: Sequence[str]
-) -> None:
-    """A pipeline saves its labels, so none may be something that was said."""
-    column = f"the column '{', '.join(columns)}'"
-    source = (conversations[0].source if conversations else None) or "the table"
-    given = [label for each in labels for label in each if label]
-    counts = Counter(given)
-    once = sum(count == 1 for count in counts.values())
-    if is_free_text(given) or 2 * once > len(given):
-        raise InputError(source, f"{column} holds free text, or labels that are seldom repeated")
-    if not 2 <= len(counts) <= MAX_LABELS:
-        found = f"{column} has {len(counts)} different labels"
-        raise InputError(source, f"{found}; training takes from 2 to {MAX_LABELS}")
-    sentences = stray_sentences(given)
-    for conversation, each in zip(conversations, labels, strict=True):
-        for number, label in enumerate(each):
-            if label in sentences:
-                place = f"turn {number} of the conversation '{conversation.id}'"
-                cause = f"{column} has a sentence for a label in {place}; shorten or empty it"
-                raise InputError(conversation.source or source, cause)
+def _labeller(nlp: Language, name: str, pipeline: str | Path) -> Labeller:
+    """Where the pipeline has a `classifier`, as in format 1, the bundled network takes its place."""
+    if name not in nlp.pipe_names:
+        raise TalkturnError(f"The pipeline '{pipeline}' has no {name} to train.")
+    labeller: Any = nlp.get_pipe(name)
+    if labeller.model.has_ref("tok2vec"):
+        raise TalkturnError(f"'{pipeline}' has a transformer. Start from sm or md, or use spacy train.")
+    if nlp.get_pipe_config(name)["classifier"]:
+        labeller = nlp.replace_pipe(name, name)
+        featurizer = find_featurizer(nlp)
+        state = bundled_state(name, "md" if featurizer.encoder else "sm")
+        if state["fingerprint"] == featurizer.fingerprint("vectors", "categories", "encoder"):
+            labeller.set_state(state)
+    return labeller
 
 
 def _with_roles(nlp: Language, conversation: Conversation) -> Conversation:

@@ -19,12 +19,12 @@ from talkturn.transcript import CLINICIAN, PATIENT, get_column
 Utterance = dict[str, Any]
 
 
-def utterance_pairs(examples: Iterable[Example], role: str) -> Iterator[tuple[Utterance, Utterance]]:
+def utterance_pairs(examples: Iterable[Example], role: str | None = None) -> Iterator[tuple[Utterance, Utterance]]:
     """Each gold utterance, with the predicted one that covers most of it."""
     for example in examples:
         columns = [get_column(doc, "utterances") for doc in (example.reference, example.predicted)]
         for own, gold, predicted in zip(get_column(example.reference, "role"), *columns, strict=True):
-            for each in gold if gold and own == role else ():
+            for each in gold if gold and role in (None, own) else ():
                 if each.get("behaviour") and each["end_char"] > each["start_char"]:
                     yield each, most_overlapping(predicted, each["start_char"], each["end_char"])
 
