@@ -4,36 +4,37 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
+from spacy.tokens import Doc
 from sklearn.metrics import cohen_kappa_score, precision_recall_fscore_support, roc_auc_score
 
 from corpus.papers.cross_validation import (
     Folds,
+    Task,
     parse_arguments,
     published,
     read_task,
     table,
     write_report,
 )
-from talkturn.learning.inputs import UNLABELLED, TurnClassifier
-from talkturn.learning.labeller import Lesson
+from talkturn.learning.label_set import UNLABELLED
 from talkturn.transcript import get_column, set_column
 
 # Each of our codebooks, its column, and the size of the paper's codebook to show beside it.
 CODEBOOKS = [("Coarse", "code", 17), ("Fine", "fine_code", 41)]
 
 
-def add_fine_codes(lessons: list[Lesson]) -> None:
+def add_fine_codes(references: list[Doc]) -> None:
     """A code with its subcode. A turn that lacks the subcode which its code needs has none."""
     turns = [
-        list(zip(*(get_column(each.reference, c) for c in ("code", "subcode")), strict=True))
-        for each in lessons
+        list(zip(*(get_column(each, c) for c in ("code", "subcode")), strict=True))
+        for each in references
     ]
     divided = {code for pairs in turns for code, subcode in pairs if subcode}
-    for lesson, pairs in zip(lessons, turns, strict=True):
+    for reference, pairs in zip(references, turns, strict=True):
         fine = [
             subcode and f"{code}/{subcode}" if code in divided else code for code, subcode in pairs
         ]
-        set_column(lesson.reference, "fine_code", fine)
+        set_column(reference, "fine_code", fine)
 
 
 def figures(gold: np.ndarray, probs: np.ndarray) -> dict[str, float | None]:
@@ -53,14 +54,12 @@ def figures(gold: np.ndarray, probs: np.ndarray) -> dict[str, float | None]:
     }
 
 
-def report(
-    lessons: list[Lesson], models: Mapping[str, TurnClassifier], count: int
-) -> Iterator[str]:
-    add_fine_codes(lessons)
+def report(task: Task, count: int) -> Iterator[str]:
+    add_fine_codes(task.references)
     for title, column, size in CODEBOOKS:
-        folds = Folds.make(lessons, column, count)
+        folds = Folds.make(task, column, count)
         gold = np.concatenate([sample.targets for sample in folds.samples])
-        ours = {n: figures(gold, np.vstack(folds.predict(n, model))) for n, model in models.items()}
+        ours = {n: figures(gold, np.vstack(folds.predict(n, model))) for n, model in task.models.items()}
         yield (
             f"{title} codebook: {folds.describe()}. In brackets: Hasan et al., on other data "
             f"(adolescents, {size} codes).\n"
@@ -69,7 +68,7 @@ def report(
 
 
 def compare(data: str, vectors: str, out: Path, models: str, folds: int) -> None:
-    write_report(report(*read_task(data, vectors, "talkturn_mi_coder", models), folds), out)
+    write_report(report(read_task(data, vectors, "talkturn_mi_coder", models), folds), out)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,8 @@ from corpus.papers.cross_validation import (
     table,
     write_report,
 )
-from talkturn.learning.inputs import UNLABELLED, Sample, TurnClassifier
+from talkturn.learning.estimators import Sample
+from talkturn.learning.label_set import UNLABELLED
 from talkturn.learning.scores import Pair, label_scores, visit_scores
 from talkturn.topics.hmm import Hmm
 from talkturn.transcript import CLINICIAN
@@ -78,9 +79,9 @@ def fold_accuracies(folds: Folds, visits: list[list[Pair]]) -> np.ndarray:
     return np.bincount(folds.fold_of, right) / np.bincount(folds.fold_of, list(map(len, visits)))
 
 
-def report(folds: Folds, models: Mapping[str, TurnClassifier]) -> Iterator[str]:
+def report(folds: Folds) -> Iterator[str]:
     visits = {}
-    for name, classifier in models.items():
+    for name, classifier in folds.task.models.items():
         probs = folds.predict(name, classifier)
         visits[name] = paired(folds, [rows.argmax(axis=1) for rows in probs])
         if name in SMOOTHED:
@@ -114,8 +115,8 @@ def report(folds: Folds, models: Mapping[str, TurnClassifier]) -> Iterator[str]:
 
 
 def compare(data: str, vectors: str, out: Path, models: str, folds: int) -> None:
-    lessons, classifiers = read_task(data, vectors, "talkturn_topic_tagger", models)
-    write_report(report(Folds.make(lessons, "topic", folds), classifiers), out)
+    task = read_task(data, vectors, "talkturn_topic_tagger", models)
+    write_report(report(Folds.make(task, "topic", folds)), out)
 
 
 if __name__ == "__main__":

@@ -48,7 +48,7 @@ def test_no_model_is_scored_on_a_source_that_trained_it(project):
     class Witness:
         trained_on: frozenset = frozenset()
 
-        def fit(self, samples, label_count, *, fold):
+        def fit(self, samples, label_count):
             return Witness(frozenset(sample.source for sample in samples))
 
         def log_probs(self, inputs):
@@ -56,8 +56,8 @@ def test_no_model_is_scored_on_a_source_that_trained_it(project):
             scored.append((source, self.trained_on))
             return np.zeros((len(inputs), 3))
 
-    lessons, _ = read_task(factory="talkturn_topic_tagger", **project)
-    folds, scored = Folds.make(lessons, "topic", 4), []
+    task = read_task(factory="talkturn_topic_tagger", **project)
+    folds, scored = Folds.make(task, "topic", 4), []
     folds.predict("witness", Witness())
     assert len(scored) == 8
     assert {(source, other) for source, others in scored for other in others} == set(

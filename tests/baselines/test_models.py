@@ -12,7 +12,9 @@ import talkturn
 from talkturn.baselines.estimator import make_estimator
 from talkturn.baselines.terms import Terms
 from talkturn.features import find_featurizer
-from talkturn.learning.inputs import UNLABELLED, Sample, TurnInputs
+from talkturn.learning.estimators import Sample
+from talkturn.learning.inputs import Rows
+from talkturn.learning.label_set import UNLABELLED
 from talkturn.transcript import get_column, set_column
 
 for module in ("skops", "pycrfsuite", "torch"):
@@ -39,7 +41,7 @@ def inputs_of(nlp, *texts):
     turns = [talkturn.Turn("Doctor", text) for text in texts]
     doc = talkturn.make_doc(nlp, talkturn.Conversation("", turns))
     features = find_featurizer(nlp).featurize(doc)
-    return TurnInputs(features, [None] * len(texts), np.array([""] * len(texts)))
+    return Rows(doc, features, np.arange(len(texts)), [None] * len(texts), np.array([""] * len(texts)))
 
 
 def unpacked(state):
@@ -64,7 +66,7 @@ def test_each_model_learns_and_comes_back_without_pickle_or_words(
     set_column(
         examples[0].reference, column, [None, *get_column(examples[0].reference, column)[1:]]
     )
-    pipe.initialize(lambda: examples, nlp=nlp, folds=0, stripped_every=0)
+    pipe.initialize(lambda: examples, nlp=nlp, folds=0)
     assert NAME.lower().encode() not in unpacked(pipe.get_state()).lower()
     saved = pipe.to_bytes()
     for name in ("load", "loads", "Unpickler"):

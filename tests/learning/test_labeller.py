@@ -2,6 +2,7 @@ import random
 
 import pytest
 import spacy
+from thinc.api import Adam
 
 import talkturn
 from talkturn.learning.examples import make_example, make_reference
@@ -21,7 +22,11 @@ def pipeline(*factories, config=None):
 @pytest.fixture(scope="module")
 def trained(toy_examples, tmp_path_factory):
     nlp = pipeline("talkturn_topic_tagger", "talkturn_smoother", "talkturn_mi_coder")
-    nlp.initialize(lambda: toy_examples(nlp, range(12)))
+    examples = toy_examples(nlp, range(12))
+    nlp.initialize(lambda: examples)
+    optimizer = Adam(0.02)
+    losses = [nlp.update(examples[step % 3 :: 3], sgd=optimizer) for step in range(60)]
+    assert all(losses[-1][name] < loss / 5 for name, loss in losses[0].items())
     nlp.to_disk(folder := tmp_path_factory.mktemp("trained"))
     return spacy.load(folder)
 
@@ -76,3 +81,18 @@ def test_the_previous_label_is_the_predicted_one():
     nlp.initialize(lambda: examples)
     doc = nlp("Doctor: florp\nPatient: Yes.\nDoctor: blick\nPatient: Yes.")
     assert get_column(doc, "code") == ["florp", "after florp", "blick", "after blick"]
+
+
+def test_it_is_a_trainable_pipe_whose_scorer_can_be_replaced(toy_examples):
+    spacy.registry.scorers("count_examples", func=lambda: lambda found, **_: {"n": len(found)})
+    nlp = pipeline("talkturn_topic_tagger", config={"scorer": {"@scorers": "count_examples"}})
+    assert isinstance(nlp.get_pipe("talkturn_topic_tagger"), spacy.pipeline.TrainablePipe)
+    nlp.initialize(lambda: toy_examples(nlp, range(2)))
+    assert nlp.evaluate(toy_examples(nlp, range(3)))["n"] == 3
+
+
+def test_weights_refuse_other_features(trained):
+    nlp = talkturn.load("sm")
+    nlp.get_pipe("talkturn_topic_tagger").fingerprint = trained.get_pipe("talkturn_topic_tagger").fingerprint
+    with pytest.raises(talkturn.TalkturnError, match="talkturn_topic_tagger.* other word vectors"):
+        nlp("Doctor: How much beer?")

@@ -26,12 +26,13 @@ FROM_NOTHING, FROM_TRAINED = (0.008, 0.5), (0.003, 0.3)
 Progress = Callable[[str, int, int], None]
 
 
-def _train(
+def train_network(
     pipe: Labeller,
     examples: list[Example],
     like: Mapping[str, LabelSet] | None,
-    report: Callable[[int, int], None],
+    report: Callable[[int, int], None] = lambda done, total: None,
 ) -> None:
+    """From what `pipe` knows, if anything. The labels are those of `like`, or else the examples'."""
     fix_random_seed(0)
     references = [example.reference for example in examples]
     rate, decay = FROM_TRAINED if pipe.label_sets else FROM_NOTHING
@@ -65,7 +66,7 @@ def fit(
     parts = (part for doc in (*references, *variants) for part in excerpts(pipe.nlp, doc, EXCERPT_WORDS))
     examples = [make_example(pipe.nlp, part) for part in parts if gold_rows(pipe, part).labelled]
     start = _clone(pipe)
-    _train(pipe, examples, None, lambda *steps: progress("Training", *steps))
+    train_network(pipe, examples, None, lambda *steps: progress("Training", *steps))
     name, label_set = next(iter(pipe.label_sets.items()))
     golds = [gold for each in references if (gold := gold_rows(pipe, each)).labelled]
     sizes = [sum(map(bool, gold.sets[name].labels)) for gold in golds]
@@ -76,7 +77,7 @@ def fit(
         sources, model = {gold.source for gold in held}, _clone(start)
         others = [each for each in examples if each.reference._.source not in sources]
         stage = f"Fold {fold + 1} of {folds}"
-        _train(model, others, pipe.label_sets, lambda *steps, stage=stage: progress(stage, *steps))
+        train_network(model, others, pipe.label_sets, lambda *steps, stage=stage: progress(stage, *steps))
         prediction, gold = model.predict_batch(Batch([g.rows for g in held])), Gold.join(held, name)
         scores.append(model.label_sets[name].adjust(prediction.scores[name], gold.groups))
         targets.append(label_set.targets(gold.labels))

@@ -40,7 +40,7 @@ class TurnSpans:
 
 
 @spacy.registry.misc("talkturn.TurnSpans.v1")
-def make_turn_spans(window: int = 48) -> Any:
+def make_turn_spans(window: int = 32) -> Any:
     """`window` is in tokens. A batch is padded to its longest, so short ones are quick."""
     return TurnSpans(window)
 
