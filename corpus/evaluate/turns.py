@@ -46,7 +46,9 @@ def turn_report(written: list[Example], stripped: list[Example]) -> Iterator[str
         yield f"without capitals or punctuation: {next(score_lines(bare))}"
         if "ece" in scores:
             rows = (row for each in written for row in gold_turns(each, column))
-            yield from accuracy_by_share([(r[2], r[0] == r[1]) for r in rows if role in (None, r[3])])
+            yield from accuracy_by_share(
+                [(r[2], r[0] == r[1]) for r in rows if role in (None, r[3])]
+            )
         yield ""
 
 
@@ -62,10 +64,12 @@ def utterance_report(examples: list[Example], role: str, title: str) -> Iterator
     for name, having in DETAILS.items():
         agreed = [(g, f) for g, f in pairs if g["behaviour"] == f.get("behaviour") in having]
         if details := [(gold[name] or "none", found[name] or "none") for gold, found in agreed]:
-            yield f"{name}, where the behaviour is right: {next(score_lines(label_scores(details)))}"
+            yield f"{name}, of right behaviours: {next(score_lines(label_scores(details)))}"
     yield f"ece {number(scores['ece'], 3)}"
     confidences = (found.get("confidence") or 0.0 for _, found in pairs)
-    yield from accuracy_by_share([(c, g == f) for c, (g, f) in zip(confidences, labels, strict=True)])
+    yield from accuracy_by_share(
+        [(c, g == f) for c, (g, f) in zip(confidences, labels, strict=True)]
+    )
     yield ""
 
 

@@ -1,11 +1,11 @@
 """Tables 4, 6 and 8 of Hasan et al. 2016, by cross-validation on the train and dev splits."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from spacy.tokens import Doc
 from sklearn.metrics import cohen_kappa_score, precision_recall_fscore_support, roc_auc_score
+from spacy.tokens import Doc
 
 from corpus.papers.cross_validation import (
     Folds,
@@ -59,7 +59,9 @@ def report(task: Task, count: int) -> Iterator[str]:
     for title, column, size in CODEBOOKS:
         folds = Folds.make(task, column, count)
         gold = np.concatenate([sample.targets for sample in folds.samples])
-        ours = {n: figures(gold, np.vstack(folds.predict(n, model))) for n, model in task.models.items()}
+        ours = {
+            n: figures(gold, np.vstack(folds.predict(n, model))) for n, model in task.models.items()
+        }
         yield (
             f"{title} codebook: {folds.describe()}. In brackets: Hasan et al., on other data "
             f"(adolescents, {size} codes).\n"

@@ -1,6 +1,6 @@
 """Tables 2 to 4 of Park et al. 2019, by cross-validation on the train and dev splits."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 

@@ -39,7 +39,7 @@ def parse_arguments(description: str | None, models: str) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class Task:
-    """The labelled conversations of train and dev, and the models. None is the factory's network."""
+    """The labelled conversations of train and dev, and the models. None is talkturn's own."""
 
     nlp: Language
     factory: str

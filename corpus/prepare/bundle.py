@@ -25,7 +25,10 @@ def bundle(training: Path, version: str) -> None:
 
 def pin_features(folder: Path) -> None:
     """Name in the config the vectors and the encoder's revision that the weights were fitted to."""
-    featurizer, config = find_featurizer(spacy.load(folder)), spacy.util.load_config(folder / "config.cfg")
+    featurizer, config = (
+        find_featurizer(spacy.load(folder)),
+        spacy.util.load_config(folder / "config.cfg"),
+    )
     config["components"][featurizer.name] |= {
         "vectors": f"{VECTORS}@{featurizer.sources.digest('vectors')}",
         "revision": featurizer.encoder and featurizer.encoder.revision,

@@ -41,7 +41,9 @@ def inputs_of(nlp, *texts):
     turns = [talkturn.Turn("Doctor", text) for text in texts]
     doc = talkturn.make_doc(nlp, talkturn.Conversation("", turns))
     features = find_featurizer(nlp).featurize(doc)
-    return Rows(doc, features, np.arange(len(texts)), [None] * len(texts), np.array([""] * len(texts)))
+    return Rows(
+        doc, features, np.arange(len(texts)), [None] * len(texts), np.array([""] * len(texts))
+    )
 
 
 def unpacked(state):

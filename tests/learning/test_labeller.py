@@ -93,6 +93,8 @@ def test_it_is_a_trainable_pipe_whose_scorer_can_be_replaced(toy_examples):
 
 def test_weights_refuse_other_features(trained):
     nlp = talkturn.load("sm")
-    nlp.get_pipe("talkturn_topic_tagger").fingerprint = trained.get_pipe("talkturn_topic_tagger").fingerprint
-    with pytest.raises(talkturn.TalkturnError, match="talkturn_topic_tagger.* other word vectors"):
+    nlp.get_pipe("talkturn_topic_tagger").fingerprint = trained.get_pipe(
+        "talkturn_topic_tagger"
+    ).fingerprint
+    with pytest.raises(talkturn.TalkturnError, match=r"talkturn_topic_tagger.* other word vectors"):
         nlp("Doctor: How much beer?")

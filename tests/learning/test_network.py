@@ -27,7 +27,9 @@ def coder(toy_examples):
     nlp = talkturn.blank()
     nlp.add_pipe("talkturn_featurizer")
     model = {"@architectures": "talkturn.ContextEnsemble.v1", "width": 8, "input_dropout": 0.0}
-    coder = nlp.add_pipe("talkturn_mi_coder", config={"model": model | {"max_ngrams": 50, "utterances": True}})
+    coder = nlp.add_pipe(
+        "talkturn_mi_coder", config={"model": model | {"max_ngrams": 50, "utterances": True}}
+    )
     examples = toy_examples(nlp, range(3), opening="That was all last week. ")
     nlp.initialize(lambda: examples)
     random = np.random.default_rng(0)

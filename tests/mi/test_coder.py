@@ -1,3 +1,4 @@
+from itertools import chain
 from types import SimpleNamespace
 
 import numpy as np
@@ -39,11 +40,12 @@ def test_a_turns_code_is_that_of_its_main_utterance_and_no_other_is_changed(size
 
 def test_turns_spans_and_utterances_agree(nlp, examples_folder):
     doc = nlp((examples_folder / "counselling.txt").read_text("utf-8"))
-    assert [span.label_ for span in doc.spans["utterances"]] == sum(behaviours(doc), [])
+    assert [span.label_ for span in doc.spans["utterances"]] == list(chain(*behaviours(doc)))
     for turn in doc.spans["turns"]:
         allowed = [TURN_CODES[each["behaviour"]] for each in turn._.utterances]
         assert any(
-            turn._.code == code and turn._.subcode in (subcodes or [None]) for code, subcodes in allowed
+            turn._.code == code and turn._.subcode in (subcodes or [None])
+            for code, subcodes in allowed
         )
         for each in turn._.utterances:
             assert 0 < each["confidence"] <= 1
@@ -59,7 +61,11 @@ def test_regression_each_thought_of_a_turn_has_its_own_behaviour(nlp):
         "Therapist: You really need to quit right now."
     )
     found = behaviours(doc)
-    assert (found[0], found[2], found[4]) == (["closed_question"], ["affirm", "open_question"], ["persuade"])
+    assert (found[0], found[2], found[4]) == (
+        ["closed_question"],
+        ["affirm", "open_question"],
+        ["persuade"],
+    )
     wish, question = (doc.spans["turns"][turn]._.utterances[-1] for turn in (1, 2))
     assert (wish["behaviour"], wish["kind"], question["aim"]) == ("change", "desire", "change")
 
@@ -82,4 +88,7 @@ def test_stripping_keeps_each_gold_utterance_on_its_words(nlp):
     ranges = [{"start_char": 0, "end_char": 14}, {"start_char": 14, "end_char": 26}]
     bare = stripped_reference(nlp, make_reference(nlp, talk, {"utterances": [ranges]}))
     (text,), (moved,) = get_column(bare, "text"), labels_of(bare)["utterances"]
-    assert [text[u["start_char"] : u["end_char"]].strip() for u in moved] == ["well good", "what's next"]
+    assert [text[u["start_char"] : u["end_char"]].strip() for u in moved] == [
+        "well good",
+        "what's next",
+    ]

@@ -9,11 +9,11 @@ import numpy as np
 import spacy
 
 from talkturn.baselines.format_1 import meaning_and_layout
-from talkturn.learning.tfidf import shared_ngrams
 from talkturn.learning.estimators import IMPOSSIBLE, Sample
 from talkturn.learning.inputs import Rows, shift
 from talkturn.learning.label_set import UNLABELLED
 from talkturn.learning.linear import LinearModel, softmax
+from talkturn.learning.tfidf import shared_ngrams
 
 # Each round carries the predicted labels one turn further.
 ROUNDS = 3
@@ -43,7 +43,9 @@ class TurnLogistic:
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.linear_model import LogisticRegression
 
-        ngrams = shared_ngrams([s.inputs.features.ngrams for s in samples], [s.source for s in samples])
+        ngrams = shared_ngrams(
+            [s.inputs.features.ngrams for s in samples], [s.source for s in samples]
+        )
         dense = np.vstack([self._training_rows(sample, label_count) for sample in samples])
         targets = np.concatenate([sample.targets for sample in samples])
         groups = np.concatenate([sample.inputs.groups for sample in samples])

@@ -39,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--rows",
         choices=["turns", "utterances"],
-        help="what a row of codes is (default: utterances, if speakers often have several in a row)",
+        help="what a row of codes is (default: utterances, if a speaker often has several)",
     )
     parser.add_argument("--folds", type=int, default=3, choices=range(2, 11), metavar="2..10")
     parser.add_argument("--overwrite", action="store_true", help="replace the pipeline in --out")
@@ -85,7 +85,9 @@ def _train(options: argparse.Namespace) -> Trained:
             progress=progress,
         )
     if trained.notes_left_out:
-        tell(f"Left out {counted(trained.notes_left_out, 'label')} of several words, used only once.")
+        tell(
+            f"Left out {counted(trained.notes_left_out, 'label')} of several words, used only once."
+        )
     return trained
 
 
@@ -107,7 +109,7 @@ def _read(options: argparse.Namespace) -> tuple[list[Conversation], list[str]]:
 def _method(trained: Trained, folds: int) -> str:
     unit = ""
     if trained.by_utterance:
-        unit = " Each row was taken for an utterance, and is scored as its whole turn was cut and coded."
+        unit = " Each row was taken for an utterance, and scored within its whole turn."
     if trained.by_stretch:
         return (
             f"Cross-validated in {folds} folds of consecutive turns, as there are too few coded "

@@ -26,7 +26,9 @@ def digest(*contents: bytes) -> str:
 
 def vectors_digest(vectors: Vectors, count: int) -> str:
     """Of the first `count` rows, and of the words that have them."""
-    rows = np.array(sorted(pair for pair in vectors.key2row.items() if pair[1] < count), dtype="<u8")
+    rows = np.array(
+        sorted(pair for pair in vectors.key2row.items() if pair[1] < count), dtype="<u8"
+    )
     return digest(np.asarray(vectors.data[:count], dtype="<f4").tobytes(), rows.tobytes())
 
 

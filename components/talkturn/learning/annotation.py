@@ -1,10 +1,8 @@
 """Writing the labels of a batch's turns on its Docs."""
 
-from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
-from spacy.tokens import Doc
 
 from talkturn.learning.inputs import Batch
 from talkturn.learning.label_set import LabelSet

@@ -60,8 +60,12 @@ def _pool_tokens(model: Model, batch: Batch, is_train: bool) -> tuple[np.ndarray
     if not model.has_ref("tok2vec"):
         return np.zeros((len(batch), 0), np.float32), lambda d_rows: None
     tokens, backprop_tokens = model.get_ref("tok2vec")(batch.docs, is_train)
-    if not any(vectors.any() for vectors in tokens):  # A listener gives zeros when it hears nothing.
-        raise TalkturnError("This network listens to a transformer. Put that earlier in the pipeline.")
+    if not any(
+        vectors.any() for vectors in tokens
+    ):  # A listener gives zeros when it hears nothing.
+        raise TalkturnError(
+            "This network listens to a transformer. Put that earlier in the pipeline."
+        )
     sizes = np.maximum(batch.sizes, 1)[:, None].astype(np.float32)
     pairs = [(p.features.tokens, n) for p, n in zip(batch.parts, batch.doc_numbers, strict=True)]
     sums = np.concatenate([rows.sum(tokens[number][rows.keys]) for rows, number in pairs])

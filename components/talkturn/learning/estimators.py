@@ -48,7 +48,11 @@ class FittedClassifier:
 
     @classmethod
     def fit(
-        cls, classifier: TurnClassifier, samples: Sequence[Sample], labels: list[str], balance: float
+        cls,
+        classifier: TurnClassifier,
+        samples: Sequence[Sample],
+        labels: list[str],
+        balance: float,
     ) -> Self:
         gold = [[*labels, None][target] for sample in samples for target in sample.targets]
         groups = [group for sample in samples for group in sample.inputs.groups]
@@ -58,7 +62,9 @@ class FittedClassifier:
     def scores(self, inputs: Rows) -> np.ndarray:
         """Before calibration."""
         offsets = self.label_set.adjust(np.zeros((len(inputs), 1)), inputs.groups.tolist())
-        return offsets + self.classifier.log_probs(inputs) if np.isfinite(offsets).any() else offsets
+        return (
+            offsets + self.classifier.log_probs(inputs) if np.isfinite(offsets).any() else offsets
+        )
 
     def probs(self, inputs: Rows) -> np.ndarray:
         return self.label_set.probs(self.scores(inputs))
@@ -73,7 +79,9 @@ class FittedClassifier:
             return self, []
         labels = self.label_set.labels
         models = {
-            fold: self.fit(self.classifier, list(compress(samples, fold_of != fold)), labels, balance)
+            fold: self.fit(
+                self.classifier, list(compress(samples, fold_of != fold)), labels, balance
+            )
             for fold in set(fold_of)
         }
         scores = [models[fold].scores(s.inputs) for fold, s in zip(fold_of, samples, strict=True)]
@@ -92,7 +100,9 @@ class FittedClassifier:
 
 def make_sample(gold: GoldRows, name: str, label_set: LabelSet) -> Sample:
     labels, groups = gold.sets[name]
-    return Sample(replace(gold.rows, groups=np.array(groups)), label_set.targets(labels), gold.source)
+    return Sample(
+        replace(gold.rows, groups=np.array(groups)), label_set.targets(labels), gold.source
+    )
 
 
 def fit_classifiers(

@@ -64,7 +64,9 @@ def _strip(text: str) -> str:
 
 def stripped_copy(conversation: Conversation) -> Conversation:
     """The conversation as many speech recognisers write: no capitals and no punctuation."""
-    return replace(conversation, turns=[replace(t, text=_strip(t.text)) for t in conversation.turns])
+    return replace(
+        conversation, turns=[replace(t, text=_strip(t.text)) for t in conversation.turns]
+    )
 
 
 def stripped_reference(nlp: Language, reference: Doc, labels: Labels | None = None) -> Doc:
@@ -79,7 +81,9 @@ def stripped_reference(nlp: Language, reference: Doc, labels: Labels | None = No
 
 
 def _moved(utterance: dict[str, Any], text: str) -> dict[str, Any]:
-    return utterance | {end: len(_strip(text[: utterance[end]])) for end in ("start_char", "end_char")}
+    return utterance | {
+        end: len(_strip(text[: utterance[end]])) for end in ("start_char", "end_char")
+    }
 
 
 def excerpts(nlp: Language, reference: Doc, max_words: int) -> list[Doc]:

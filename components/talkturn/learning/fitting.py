@@ -32,7 +32,7 @@ def train_network(
     like: Mapping[str, LabelSet] | None,
     report: Callable[[int, int], None] = lambda done, total: None,
 ) -> None:
-    """From what `pipe` knows, if anything. The labels are those of `like`, or else the examples'."""
+    """From what `pipe` knows, if anything. The labels are `like`'s, or else the examples'."""
     fix_random_seed(0)
     references = [example.reference for example in examples]
     rate, decay = FROM_TRAINED if pipe.label_sets else FROM_NOTHING
@@ -63,7 +63,9 @@ def fit(
     Gives each reference with the labels of a network that did not train on it. `variants` are
     other forms of the same conversations, which only train.
     """
-    parts = (part for doc in (*references, *variants) for part in excerpts(pipe.nlp, doc, EXCERPT_WORDS))
+    parts = (
+        part for doc in (*references, *variants) for part in excerpts(pipe.nlp, doc, EXCERPT_WORDS)
+    )
     examples = [make_example(pipe.nlp, part) for part in parts if gold_rows(pipe, part).labelled]
     start = _clone(pipe)
     train_network(pipe, examples, None, lambda *steps: progress("Training", *steps))
@@ -77,7 +79,9 @@ def fit(
         sources, model = {gold.source for gold in held}, _clone(start)
         others = [each for each in examples if each.reference._.source not in sources]
         stage = f"Fold {fold + 1} of {folds}"
-        train_network(model, others, pipe.label_sets, lambda *steps, stage=stage: progress(stage, *steps))
+        train_network(
+            model, others, pipe.label_sets, lambda *steps, stage=stage: progress(stage, *steps)
+        )
         prediction, gold = model.predict_batch(Batch([g.rows for g in held])), Gold.join(held, name)
         scores.append(model.label_sets[name].adjust(prediction.scores[name], gold.groups))
         targets.append(label_set.targets(gold.labels))

@@ -33,7 +33,9 @@ class LabelSet:
         for group in np.unique(names[targets != UNLABELLED]).tolist():
             seen = targets[(names == group) & (targets != UNLABELLED)]
             counts = np.bincount(seen, minlength=len(found.labels))
-            found.offsets[group] = np.where(counts, -balance * np.log(counts + PRIOR_COUNT), -np.inf)
+            found.offsets[group] = np.where(
+                counts, -balance * np.log(counts + PRIOR_COUNT), -np.inf
+            )
         return found
 
     def targets(self, gold: Labels) -> np.ndarray:

@@ -26,8 +26,7 @@ from talkturn.learning.pooling import pool
 from talkturn.learning.tfidf import shared_ngrams
 from talkturn.stored import State, bundled_state
 from talkturn.threads import one_blas_thread
-from talkturn.transcript import ensure_turns, get_column, set_column, set_probs, turn_count
-
+from talkturn.transcript import ensure_turns, get_column
 
 
 @dataclass
@@ -87,7 +86,7 @@ class Labeller(ConversationPipe, TrainablePipe):
         self.set_annotations([doc], self.predict([doc]))
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        for docs in batch_by_tokens(stream, batch_size):
+        for docs in batch_by_tokens(stream):
             try:
                 with one_blas_thread():
                     self.set_annotations(docs, self.predict(docs))
@@ -170,7 +169,9 @@ class Labeller(ConversationPipe, TrainablePipe):
         pooled, backprop_pooled = pool(scores, batch)
         total, d_scores, d_pooled = 0.0, np.zeros_like(scores), np.zeros_like(pooled)
         for name, columns in self.score_columns.items():
-            values, gradient = (pooled, d_pooled) if name in self.turn_labels else (scores, d_scores)
+            values, gradient = (
+                (pooled, d_pooled) if name in self.turn_labels else (scores, d_scores)
+            )
             targets = self.label_sets[name].targets(Gold.join(golds, name).labels)
             loss, gradient[..., columns] = cross_entropy(values[..., columns], targets)
             total += loss
@@ -191,7 +192,9 @@ class Labeller(ConversationPipe, TrainablePipe):
         self.nlp = nlp or self.nlp
         golds = self.find_labels(example.reference for example in get_examples())
         if self.classifiers:
-            self.fitted, self.held_out = fit_classifiers(self.classifiers, golds, self.label_sets, folds, self.balance)
+            self.fitted, self.held_out = fit_classifiers(
+                self.classifiers, golds, self.label_sets, folds, self.balance
+            )
             self.label_sets = {name: each.label_set for name, each in self.fitted.items()}
         else:
             self.set_temperature(temperature)
@@ -202,7 +205,9 @@ class Labeller(ConversationPipe, TrainablePipe):
         self.model.initialize(X=Batch([golds[0].rows]))
         self.add_ngrams(golds)
 
-    def find_labels(self, references: Iterable[Doc], like: Mapping[str, LabelSet] | None = None) -> list[GoldRows]:
+    def find_labels(
+        self, references: Iterable[Doc], like: Mapping[str, LabelSet] | None = None
+    ) -> list[GoldRows]:
         """Take the labels from these gold Docs, or from `like`. Gives those Docs that have any."""
         featurizer = find_featurizer(self.nlp)
         golds = [gold for each in references if (gold := gold_rows(self, each)).labelled]
@@ -213,7 +218,9 @@ class Labeller(ConversationPipe, TrainablePipe):
         self.fitted, self.held_out = {}, []
         labels = {name: each.labels for name, each in (like or {}).items()}
         self.label_sets = {
-            name: LabelSet.count(*Gold.join(golds, name), balance=self.balance, labels=labels.get(name, ()))
+            name: LabelSet.count(
+                *Gold.join(golds, name), balance=self.balance, labels=labels.get(name, ())
+            )
             for name in labels or names
         }
         sizes = [len(each.labels) for each in self.label_sets.values()]
@@ -234,7 +241,9 @@ class Labeller(ConversationPipe, TrainablePipe):
         if not self.label_sets:
             return {}
         if self.fitted:
-            state: State = {"fitted": {name: each.get_state() for name, each in self.fitted.items()}}
+            state: State = {
+                "fitted": {name: each.get_state() for name, each in self.fitted.items()}
+            }
         else:
             label_sets = {name: vars(each) for name, each in self.label_sets.items()}
             state = {"label_sets": label_sets, "weights": self.model.to_bytes()}

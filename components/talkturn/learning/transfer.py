@@ -60,5 +60,8 @@ def _regression(scores: np.ndarray, targets: np.ndarray, label_count: int) -> np
         found[-1, seen] = 0
         # Of two labels, scikit-learn scores only the second.
         columns = seen[-len(model.coef_) :]
-        found[:-1, columns], found[-1, columns] = model.coef_.T, model.intercept_ - model.coef_ @ mean
+        found[:-1, columns], found[-1, columns] = (
+            model.coef_.T,
+            model.intercept_ - model.coef_ @ mean,
+        )
     return found

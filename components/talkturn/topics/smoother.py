@@ -1,6 +1,6 @@
 """`talkturn_smoother`: an HMM over the turn probabilities of an earlier component."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from itertools import product
 from typing import Any
 
@@ -83,7 +83,10 @@ class Smoother(ConversationPipe):
         self.fitted_labels, predictions = self._predictions(examples, nlp)
         index = {label: number for number, label in enumerate(self.fitted_labels)}
         numbered = (
-            (np.array([index.get(label, UNLABELLED) for label in get_column(doc, self.column)]), _is_clinician(doc))
+            (
+                np.array([index.get(label, UNLABELLED) for label in get_column(doc, self.column)]),
+                _is_clinician(doc),
+            )
             for doc in (example.reference for example in examples)
         )
         self.hmm, self.tuned = Hmm.fit(numbered, len(index)), UNTUNED

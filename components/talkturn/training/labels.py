@@ -66,7 +66,7 @@ def check_labels(
         raise InputError(source, f"{found}; training takes from 2 to {MAX_LABELS}")
     if not enough:
         found = f"{column} labels only {len(given)} turns"
-        raise InputError(source, f"{found}; training needs at least {MIN_ROWS}, and some hundreds to do well")
+        raise InputError(source, f"{found}; training needs at least {MIN_ROWS}")
     sentences = stray_sentences(given)
     for conversation, each in zip(conversations, labels, strict=True):
         for number, label in enumerate(each):

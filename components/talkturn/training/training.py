@@ -70,7 +70,7 @@ def train(
 ) -> Trained:
     """The other components of `pipeline` stay as they are. Labels are in `turn.columns`.
 
-    `by_utterance` says whether a row of codes is an utterance or a turn. None leaves it to the table.
+    `by_utterance` is whether a row of codes is an utterance. By default, the table tells.
     """
     import sklearn.linear_model  # noqa: F401 (its threads can be limited only once it is loaded)
 
@@ -89,9 +89,14 @@ def train(
     for number, (conversation, gold) in enumerate(coded):
         with_roles = _with_roles(nlp, conversation)
         for part in _stretches(gold, folds) if by_stretch else [slice(None)]:
-            piece, group = replace(with_roles, turns=with_roles.turns[part]), f"{number}:{part.start}"
+            piece, group = (
+                replace(with_roles, turns=with_roles.turns[part]),
+                f"{number}:{part.start}",
+            )
             if not by_utterance:
-                references.append(make_reference(nlp, piece, {chosen.column: gold[part]}, group=group))
+                references.append(
+                    make_reference(nlp, piece, {chosen.column: gold[part]}, group=group)
+                )
                 continue
             # The pipeline will meet both whole turns and tables like this one.
             for docs, join in ((references, True), (variants, False)):
@@ -110,12 +115,14 @@ def train(
 
 
 def _labeller(nlp: Language, name: str, pipeline: str | Path) -> Labeller:
-    """Where the pipeline has a `classifier`, as in format 1, the bundled network takes its place."""
+    """Where the pipeline has a `classifier`, as in format 1, the bundled network replaces it."""
     if name not in nlp.pipe_names:
         raise TalkturnError(f"The pipeline '{pipeline}' has no {name} to train.")
     labeller: Any = nlp.get_pipe(name)
     if labeller.model.has_ref("tok2vec"):
-        raise TalkturnError(f"'{pipeline}' has a transformer. Start from sm or md, or use spacy train.")
+        raise TalkturnError(
+            f"'{pipeline}' has a transformer. Start from sm or md, or use spacy train."
+        )
     if nlp.get_pipe_config(name)["classifier"]:
         labeller = nlp.replace_pipe(name, name)
         featurizer = find_featurizer(nlp)

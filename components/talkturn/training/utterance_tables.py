@@ -28,7 +28,9 @@ def as_turns(
         said, utterances, start = [pair for _, pair in run], [], 0
         for row, label in said:
             if text := row.text.strip():
-                utterances.append({"start_char": start, "end_char": start + len(text), "behaviour": label})
+                utterances.append(
+                    {"start_char": start, "end_char": start + len(text), "behaviour": label}
+                )
                 start += len(text) + 1
         text = " ".join(filter(None, (row.text.strip() for row, _ in said)))
         turns.append(replace(said[0][0], text=text, end=said[-1][0].end))

@@ -60,7 +60,12 @@ def refuse_format_1(width: int = 128) -> None:
     assigns=["doc._.trf_data"],
 )
 def make_transformer(
-    nlp: Language, name: str, model: Model, rate_scale: float, frozen_layers: int, head_rate: Any = None
+    nlp: Language,
+    name: str,
+    model: Model,
+    rate_scale: float,
+    frozen_layers: int,
+    head_rate: Any = None,
 ) -> Any:
     """The encoder learns at `rate_scale` times the optimiser's rate. Its embeddings, and its
     `frozen_layers` lowest layers, stay as they are.

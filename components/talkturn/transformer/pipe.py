@@ -40,7 +40,9 @@ class TurnTransformer(ConversationPipe, Transformer):
     def update(self, examples: Iterable[Example], **options: Any) -> dict[str, float]:
         for name, weights in self.model.transformer.named_parameters():
             layer = LAYER_NUMBER.search(name)
-            weights.requires_grad_(int(layer[1]) >= self.frozen_layers if layer else "embed" not in name)
+            weights.requires_grad_(
+                int(layer[1]) >= self.frozen_layers if layer else "embed" not in name
+            )
         # The heads' dropout is too much for the encoder, which has its own.
         return super().update(examples, **options | {"drop": 0.0, "sgd": None})
 

@@ -1,4 +1,4 @@
-"""How the behaviours of utterances (MITI 4.2.1, MISC 2.5) stand to AnnoMI's codes of whole turns."""
+"""How the behaviours of utterances (MITI 4.2.1, MISC 2.5) stand to AnnoMI's codes of turns."""
 
 from collections.abc import Iterable
 

@@ -86,7 +86,9 @@ class MiCoder(Labeller):
         details = {
             name: Gold(
                 [
-                    each[name] or NO_DETAIL if name in each and each["behaviour"] in having else None
+                    each[name] or NO_DETAIL
+                    if name in each and each["behaviour"] in having
+                    else None
                     for each in utterances
                 ],
                 [behaviour or NO_LABEL_GROUP for behaviour in behaviours],
@@ -155,7 +157,9 @@ def _label_utterances(batch: Batch, fields: dict[str, list[Any]]) -> None:
     for part in batch.parts:
         doc, spans = part.doc, part.features
         assert isinstance(spans, SpanFeatures)
-        column = [[each | next(labels) for each in turn or ()] for turn in get_column(doc, "utterances")]
+        column = [
+            [each | next(labels) for each in turn or ()] for turn in get_column(doc, "utterances")
+        ]
         set_column(doc, "utterances", column)
         names = [each["behaviour"] or "" for turn in column for each in turn]
         places = zip(spans.first_tokens.tolist(), spans.end_tokens.tolist(), names, strict=True)
@@ -174,7 +178,10 @@ def _label_utterances(batch: Batch, fields: dict[str, list[Any]]) -> None:
     requires=["span._.role"],
     assigns=[
         "doc.spans",
-        *(f"span._.{name}" for name in ("utterances", "code", "code_confidence", "code_probs", "subcode")),
+        *(
+            f"span._.{name}"
+            for name in ("utterances", "code", "code_confidence", "code_probs", "subcode")
+        ),
     ],
     default_score_weights={
         "clinician_behaviour_kappa": 0.25,

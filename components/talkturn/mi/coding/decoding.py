@@ -26,7 +26,11 @@ def first_maxima(values: np.ndarray, batch: Batch) -> np.ndarray:
 
 
 def agree(
-    batch: Batch, probs: np.ndarray, shares: np.ndarray, table: np.ndarray, turn_probs: np.ndarray | None
+    batch: Batch,
+    probs: np.ndarray,
+    shares: np.ndarray,
+    table: np.ndarray,
+    turn_probs: np.ndarray | None,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each turn's probabilities, each utterance's behaviour, and each turn's main utterance.
 

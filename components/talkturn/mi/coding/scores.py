@@ -19,11 +19,15 @@ from talkturn.transcript import CLINICIAN, PATIENT, get_column
 Utterance = dict[str, Any]
 
 
-def utterance_pairs(examples: Iterable[Example], role: str | None = None) -> Iterator[tuple[Utterance, Utterance]]:
+def utterance_pairs(
+    examples: Iterable[Example], role: str | None = None
+) -> Iterator[tuple[Utterance, Utterance]]:
     """Each gold utterance, with the predicted one that covers most of it."""
     for example in examples:
         columns = [get_column(doc, "utterances") for doc in (example.reference, example.predicted)]
-        for own, gold, predicted in zip(get_column(example.reference, "role"), *columns, strict=True):
+        for own, gold, predicted in zip(
+            get_column(example.reference, "role"), *columns, strict=True
+        ):
             for each in gold if gold and role in (None, own) else ():
                 if each.get("behaviour") and each["end_char"] > each["start_char"]:
                     yield each, most_overlapping(predicted, each["start_char"], each["end_char"])
@@ -53,7 +57,9 @@ def score_codes(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
     if per_type:
         scores["spans_sc_per_type"] = per_type
         for name in "prf":
-            scores[f"spans_sc_{name}"] = sum(each[name] for each in per_type.values()) / len(per_type)
+            scores[f"spans_sc_{name}"] = sum(each[name] for each in per_type.values()) / len(
+                per_type
+            )
     return scores
 
 
