@@ -1,7 +1,6 @@
 """Clustering unit vectors: a consensus of annealed k-means runs on the neighbour graph."""
 
-from functools import cache, cached_property
-from statistics import fmean
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -41,16 +40,13 @@ class Neighbourhood:
         counts = [count for count in CANDIDATE_COUNTS if count <= most]
         values, vectors = leading_eigenvectors(self.graph, _dimensions(counts[-1]))
 
-        @cache
-        def cost(count: int, seed: int = 0) -> float:
+        def cost(count: int) -> float:
             kept = _dimensions(count)
-            labels = anneal(self._layout(values[:kept], vectors[:, :kept]), count, seed=seed)
+            labels = anneal(self._layout(values[:kept], vectors[:, :kept]), count, seed=0)
             return code_length(self.graph, labels)
 
-        least = min(map(cost, counts))
-        close = [count for count in counts if cost(count) <= least + 3 * SEED_NOISE]
-        means = {n: fmean([cost(n), cost(n, 1), cost(n, 2)]) for n in close}
-        return next(count for count in close if means[count] <= min(means.values()) + SEED_NOISE)
+        costs = {count: cost(count) for count in counts}
+        return next(count for count in counts if costs[count] <= min(costs.values()) + SEED_NOISE)
 
     def _layout(self, values: np.ndarray, eigenvectors: np.ndarray) -> np.ndarray:
         # The graph's spectrum follows long, thin groups; the axes keep far-apart groups apart.
