@@ -15,6 +15,7 @@ from spacy.language import Language
 import talkturn
 from corpus import sources
 from talkturn.learning.scores import precision_recall_f, ratio
+from talkturn.medications.rules import read_lines
 from talkturn.transcript import Conversation, make_doc
 
 LABELS = Path(__file__).parents[1] / "data" / "labels" / "facts.jsonl"
@@ -183,11 +184,14 @@ def main() -> None:
         ]
     )
     split, kinds = ("dev", options.errors) if options.errors else (options.split, [*KINDS, "order"])
+    classes = {line.partition(":")[0] for line in read_lines("classes")}
     matched: dict[str, list[Pair]] = {}
     for kind, conversation, pair in match_all(nlp, options.assets, split, kinds):
         matched.setdefault(kind, []).append(pair)
         if kind == "symptom":
             matched.setdefault(f"symptom, {conversation.id.partition('/')[0]}", []).append(pair)
+        if kind == "medication" and pair[0] and pair[0]["name"] not in classes:
+            matched.setdefault("medication, named", []).append(pair)
         if options.errors:
             print_error(kind, conversation, *pair)
     for kind, found in matched.items():

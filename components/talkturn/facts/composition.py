@@ -98,7 +98,11 @@ class Parts:
             return not self._between(index) and word in ("normal", "good", "regular")
         is_taken = self.leads(index + 1)
         if self.joining.isdisjoint(gap):  # "A sore left knee", "hurt my back".
-            if word == "pain" or (is_taken and self._between(index)) or len(gap) > 3:
+            if (
+                (word == "pain" and "this" not in gap)
+                or (is_taken and self._between(index))
+                or len(gap) > 3
+            ):
                 return False
             return (self.placing - {"i", "you", "any", "it", "that"}).issuperset(gap)
         if word in ("worse", "affected") or gap[0] in ("go", "i", "you"):

@@ -40,6 +40,8 @@ def _read(visit: Visit, mention: Mention, assertion: Assertion, names: Names) ->
         return None
     if mention.kind == "social" and "allerg" in visit.plain(visit.sentence(mention.head.start)):
         return None
+    if by_clinician and says("presents", before):
+        return _repeated(visit, mention, assertion, before)
     if assertion.asked and (by_clinician or not any(visit.roles)):
         return read_question(visit, mention, assertion, names)
     if assertion.asked or assertion.supposed or mention.is_probe or says("compared", before):
@@ -137,6 +139,10 @@ def _repeated(visit: Visit, mention: Mention, assertion: Assertion, before: str)
         fact.evidence = [answer.place]
         if answer.polarity == YES and not mention.is_absent and answer.is_named:
             fact.status, fact.strength = PRESENT, ANSWERED
+        return fact
+    is_early = mention.head.start < 2 * len(visit.turns) // 3
+    if answer and is_short and is_early and answer.polarity == YES and says("checks", before):
+        fact.evidence = [answer.place]  # "So it feels like it will buckle." "Yes."
         return fact
     if mention.kind == "history":
         is_thought = says("thinks", before) and not says("as_known", before)

@@ -73,7 +73,7 @@ class Listener:
         return " ".join(map(self.dialogue.spoken, indexes))
 
     def _hear_patient(self, index: int, mention: Mention, medication: Medication) -> None:
-        """ "Salbutamol?" from the patient is an answer, and a remedy that was just tried is in use."""
+        """A patient's "Salbutamol?" is an answer, and a remedy that was just tried is in use."""
         if mention.verdict.yes and self._is_short(index):
             medication.update(status="taking", cue=None)
         is_tried = (
@@ -153,7 +153,10 @@ class Listener:
             "was prescribed", self._text(range(asking + 1, index + 1))
         ):
             self._set(medication, "stopped", asking)
-        elif _says("asks taking", question) or (not is_echo and _says("asks taking", self._text(range(max(asking - 2, 0), asking)))):
+        elif _says(
+            "asks taking",
+            question if is_echo else self._text(range(max(asking - 2, 0), asking + 1)),
+        ):
             self._set(medication, "taking", asking)
 
     def _is_allergen(self, mention: Mention, medication: Medication) -> bool:
