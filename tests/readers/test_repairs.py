@@ -1,5 +1,7 @@
 """Speech that could be dropped, doubled, reordered or given to the wrong speaker."""
 
+from pathlib import Path
+
 import docx
 import openpyxl
 import pytest
@@ -88,6 +90,7 @@ def table(column, values, order=(0, 1, 2)):
         ("timestamp", ["1709287200000", "1709287260000", "1709287320000"]),
         ("date,time", ["2024-03-01,23:59:00", "2024-03-02,00:00:00", "2024-03-02,00:01:00"]),
         ("timestamp", ["45352.4166666667", "45352.4173611111", "45352.4180555556"]),
+        ("when", [f'"March 1, 2024 10:0{n} AM"' for n in range(3)]),
         ("time", ["11:59 AM", "12:00 PM", "12:01 PM"]),
     ],
 )
@@ -97,6 +100,12 @@ def test_rows_are_read_in_order_of_time(order, column, values, write, said):
     assert said(path) == TURNS
     assert [turn.start for turn in next(read(path)).turns] == [0, 60, 120]
     assert ("The rows" in messages(path)) == (order != (0, 1, 2))
+
+
+def test_days_alone_order_messages_but_not_visits(write, said):
+    assert said(write("a.csv", table("date", ["1/2/24", "1/3/24", "1/14/24"], (2, 1, 0)))) == TURNS
+    path = write("a.csv", table("date", ["2024-03-02", "2024-03-02", "2024-03-01"]))
+    assert (said(path), "several dates" in messages(path)) == (TURNS, True)
 
 
 def test_rows_numbered_backwards(write, said):
@@ -110,7 +119,13 @@ def test_times_that_start_again_have_a_notice(write):
 
 @pytest.mark.parametrize(
     ("column", "count", "is_guess"),
-    [("Appt No", 2, False), ("meetingId", 2, False), ("slot_id", 2, True), ("topic_id", 1, False)],
+    [
+        ("Appt No", 2, False),
+        ("meetingId", 2, False),
+        ("slot_id", 2, True),
+        ("topic_id", 1, False),
+        ("tape", 1, True),
+    ],
 )
 def test_other_names_for_a_conversation(column, count, is_guess, write):
     path = write("a.csv", f"{column},speaker,text\na,D,x\na,P,x\nb,D,x\nb,P,x")
@@ -215,3 +230,22 @@ def test_accents_are_not_garbled(encoding, write, said):
 def test_a_letter_has_one_spelling(write, said):
     path = write("a.txt", "Ann: Well?\nJose\u0301: A cafe\u0301. No sui\xadcide.")
     assert said(path)[1] == ("Jos\xe9", "A caf\xe9. No suicide.")
+
+
+@pytest.mark.parametrize(
+    ("changes", "notice"),
+    [
+        ({"visit.001": "", "visit.002": "", "ref@": "segments@"}, ""),
+        ({"visit.00": "Utterance ", "ref@": "A@", "tx@": "B@"}, ""),
+        ({' PARTICIPANT="Doctor"': "", ' PARTICIPANT="Patient"': ""}, ""),
+        ({"visit.001": "How did you sleep?", "ref@": "speech@", "tx@": "Dutch@"}, "'Dutch@Doctor'"),
+    ],
+)
+def test_elan_tiers_under_another(changes, notice, write, said):
+    text = (Path(__file__).parent / "misread" / "ref_tier.eaf").read_text(encoding="utf-8")
+    for old, new in changes.items():
+        text = text.replace(old, new)
+    path = write("a.eaf", text)
+    question = "How did you sleep?" if notice else "How have you been sleeping?"
+    assert said(path) == [("Doctor", question), ("Patient", "Badly, I wake at three.")]
+    assert notice in messages(path) if notice else not messages(path)

@@ -56,3 +56,8 @@ def test_a_foreign_sentence_in_an_english_turn_has_a_notice(blank):
     doc = blank("Patient: I told you that the last time I was here. No tomo sertralina.")
     assert get_column(doc, "english") == [True]
     assert "Part of this turn" in doc._.notices[0]["message"]
+
+
+def test_curt_turns_are_judged_together(blank):
+    doc = blank("D: como ha dormido\nP: mal\nD: toma algo para eso\nP: no")
+    assert get_column(doc, "english") == [False] * 4

@@ -103,7 +103,10 @@ def _turn_languages(turns: Sequence[Turn]) -> list[str | None]:
     """One who mostly speaks another language does so in their doubtful turns too."""
     languages = [_language(turn.text) for turn in turns]
     if not any(languages):
-        return languages
+        # Turns that are each too short to tell may be enough together.
+        is_curt = len(turns) > 1 and all(len(turn.text) < SHORT_CHARACTERS / 2 for turn in turns)
+        whole = _language(" ".join(turn.text for turn in turns)) if is_curt else None
+        return [whole] * len(turns)
     by_speaker: dict[str | None, list[int]] = {}
     for index, turn in enumerate(turns):
         by_speaker.setdefault(turn.speaker, []).append(index)

@@ -51,6 +51,7 @@ START = (
     *("start_millis", "start_milliseconds", "start_msec", "begin_ms", "begin_time_msec", "time_ms"),
     *("timestamp_ms", "offset_ms", "begin_offset_millis", "datetime", "sent_at", "created_at"),
     *("sent", "created", "date_sent", "sent_time", "time_sent", "message_time", "ts"),
+    *("when", "received", "received_at", "posted", "posted_at", "sent_on", "created_on"),
 )
 END = (
     *("end", "end_time", "end_seconds", "end_sec", "end_s", "end_ms", "end_time_ms"),

@@ -1,7 +1,7 @@
 """Which columns of a table tell its conversations apart, so that no two patients are merged."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, islice, pairwise
+from itertools import accumulate, groupby, islice, pairwise
 
 from talkturn.errors import InputError
 from talkturn.readers.tables import column_names as usual
@@ -12,6 +12,10 @@ SAMPLE_ROWS = 200
 GUESSED = (
     "The column '{}' was taken to tell conversations apart. Name another with "
     "--conversation-column."
+)
+MAY_PART = (
+    "The rows were read as one conversation. If the column '{}' tells several apart, name it "
+    "with --conversation-column."
 )
 AMBIGUOUS = (
     "one speaker has several values of '{}', so the table may hold several patients. Name the "
@@ -45,10 +49,13 @@ def find_keys(
         if is_candidate and (is_name or _splits(table, keys, column)):
             keys.insert(0, column)
     for column in () if keys else free:
-        is_identifier = usual.IDENTIFIER.fullmatch(column) and not usual.PART.search(column.lower())
-        if is_identifier and _is_shared(table, column, speaker) and _splits(table, keys, column):
+        if usual.PART.search(column.lower()) or not _is_shared(table, column, speaker):
+            continue
+        if usual.IDENTIFIER.fullmatch(column) and _splits(table, keys, column):
             keys.append(column)
             notices.append(GUESSED.format(column))
+        elif not keys and "date" not in column.lower() and _stands_in_blocks(table, column):
+            notices.append(MAY_PART.format(column))
     for column in people:
         if speaker and not is_unique and column not in keys:
             _refuse_patients_in_sequence(table, [*keys, speaker], column)
@@ -85,6 +92,16 @@ def _splits(table: Table, keys: Sequence[str], column: str) -> bool:
     first: dict[Key, str] = {}
     rows = _values(table, keys, column)
     return any(first.setdefault(key, value) != value for _, key, value in rows)
+
+
+def _stands_in_blocks(table: Table, column: str) -> bool:
+    """It has several values, and none returns."""
+    seen = set()
+    for value, _ in groupby(value for _, _, value in _values(table, [], column)):
+        if value in seen:
+            return False
+        seen.add(value)
+    return len(seen) > 1
 
 
 def _refuse_patients_in_sequence(table: Table, keys: Sequence[str], column: str) -> None:

@@ -20,6 +20,7 @@ from talkturn.transcript.typed import read_turns
 from talkturn.transcript.typed.prefixes import find_prefixes
 
 PREFIX_CHARACTERS = 80
+DITTO = '"”〃'
 ADVICE = ". Name the column that tells conversations apart with --conversation-column"
 SHIFTED = "This row's text is empty, but another of its cells has words. They were not analysed."
 SKIPPED_ROW = "Line {} has words, but no speaker and no text. It was not read."
@@ -117,7 +118,7 @@ def _turn(cells: dict[str, str], layout: Layout) -> Turn:
     others = {column: cell for column, cell in cells.items() if column not in used}
     is_shifted = layout.text and not text and any(map(reads_as_sentence, others.values()))
     others.update({name: cells[column] for name, column in layout.required.items()})
-    speaker = " ".join(speaker.removesuffix(":").split()) or (
+    speaker = " ".join(speaker.strip(DITTO).removesuffix(":").split()) or (
         cells[str(layout.role)] if role else ""
     )
     guesses = (SHIFTED,) if is_shifted else ()

@@ -9,8 +9,19 @@ from talkturn.readers.tables.layout import Layout
 from talkturn.transcript import Turn
 from talkturn.transcript.times import parse_time
 
-_DATES = ("%m/%d/%Y", "%d/%m/%Y", "%m/%d/%y", "%d/%m/%y", "%Y/%m/%d", "%b %d %Y", "%d %b %Y", "")
-_CLOCKS = ("%H:%M:%S", "%H:%M", "%I:%M:%S %p", "%I:%M %p")
+_DATES = (
+    "%m/%d/%Y",
+    "%d/%m/%Y",
+    "%m/%d/%y",
+    "%d/%m/%y",
+    "%Y/%m/%d",
+    "%b %d %Y",
+    "%d %b %Y",
+    "%B %d %Y",
+    "%d %B %Y",
+    "",
+)
+_CLOCKS = ("%H:%M:%S", "%H:%M", "%I:%M:%S %p", "%I:%M %p", "")
 _IN_MILLISECONDS = re.compile(r"(?i)(ms|msecs?|millis|milliseconds?)[)\]]?$")
 # Days since 1900, from 2009 on. Seconds do not have so many decimals.
 _EXCEL_DATE = re.compile(r"[45]\d{4}(\.\d+)?")
@@ -24,9 +35,10 @@ def set_times(turns: list[Turn], layout: Layout) -> list[str]:
     """
     notices = []
     cells = [turn.columns.get(layout.start or "", "") for turn in turns]
-    if layout.date and len({turn.columns.get(layout.date) for turn in turns}) > 1 and all(cells):
-        days = [turn.columns.get(layout.date, "") for turn in turns]
-        cells = [f"{day} {cell}" for day, cell in zip(days, cells, strict=True)]
+    days = [turn.columns.get(layout.date or "", "") for turn in turns]
+    # Rows of one day may be a visit in its own order, so days alone must differ in every row.
+    if len(set(days)) > 1 and (all(cells) or (not any(cells) and len(set(days)) == len(days))):
+        cells = [f"{day} {cell}".strip() for day, cell in zip(days, cells, strict=True)]
     readings = _read_moments(cells)
     if layout.start or layout.end:
         for turn in turns:
