@@ -59,5 +59,5 @@ def test_a_foreign_sentence_in_an_english_turn_has_a_notice(blank):
 
 
 def test_curt_turns_are_judged_together(blank):
-    doc = blank("D: como ha dormido\nP: mal\nD: toma algo para eso\nP: no")
+    doc = blank("D: hoe slaapt u\nP: moeilijk\nD: sinds wanneer\nP: maart")
     assert get_column(doc, "english") == [False] * 4
