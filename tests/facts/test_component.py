@@ -121,8 +121,10 @@ def test_every_pair_in_the_vocabulary_is_made_of_known_parts():
 PIECES = (
     "\nDoctor: |\nPatient: |\nMother: |any|no|yes|my|knee|pain|in|or|fever|cough|blood|?|.|,|um|he"
     "|allergic to|penicillin|allergies|I take|Zoloft 5 mg|stop|I think|asthma|disease|'s|my dad has"
-    "|if it gets worse|call us|order a|cbc|see you in a week|do you smoke|how is your|sleep|İ|[nods]"
-    "|who lives with you|on exam|tenderness|pulse is 70|consistent with|inhaler|what do you do for work"
+    "|if it gets worse|call us|order a|cbc|see you in a week|do you smoke|how is your|sleep|İ"
+    "|[nods]"
+    "|who lives with you|on exam|tenderness|pulse is 70|consistent with|inhaler"
+    "|what do you do for work"
 )
 
 

@@ -45,6 +45,8 @@ def _describe_habit(visit: Visit, fact: Fact, spans: list[range]) -> None:
         )
     if fact.status == PRESENT and says("given_up", text) and not says("goes_on", text):
         fact.status = PAST
+    elif fact.status == PAST and says("goes_on", text):
+        fact.status = PRESENT
     if any(term.name != fact.name for span in spans for term in visit.terms_in(span, "social")):
         spans = [visit.clause(fact.span.start)] * (not visit.is_clinician(fact.span.start))
     for exchange in visit.exchanges_after(fact.span.stop, 1):

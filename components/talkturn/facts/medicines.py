@@ -67,6 +67,13 @@ def _medicine(visit: Visit, turn: int, mention: dict[str, Any]) -> Medicine:
         and "other" in visit.before(span.start, 3)
     ):
         status = "hypothetical"
+    if (
+        status == "starting"
+        and not other
+        and visit.assertion(span).asked
+        and "did" in visit.before(span.start).split()
+    ):
+        status = "taking"  # "How did you feel after starting it?"
     if status == "hypothetical" and mention["category"] != "CLASS" and mention["ingredient"]:
         status = "unclear"
     return Medicine(

@@ -88,7 +88,7 @@ def _merge_one(visit: Visit, group: list[Fact]) -> Fact:
 def _is_covered(fact: Fact, facts: list[Fact]) -> bool:
     if fact.name.endswith(" problem"):
         site = fact.name.split()[0][:5]
-        return any(
+        return fact.status != PRESENT or any(
             other.kind == fact.kind and other is not fact and site in other.name for other in facts
         )
     if fact.name not in _NARROWER:

@@ -37,7 +37,7 @@ def read_question(
         fact.strength, fact.evidence = IMPLIED, []
         is_granted = says("asks_onset", before) or (is_definite and not says("asks_state", before))
         is_granted &= mention.kind != "history" or (
-            before.endswith("your") and mention.name != "surgery"
+            before.endswith(("your", "diagnosed with")) and mention.name != "surgery"
         )
         return fact if is_granted and not (mention.is_vague or mention.is_absent) else None
     answer = visit.dialogue.answer(*visit.place(mention.span))
