@@ -82,7 +82,7 @@ def test_a_review_replaces_labels_and_keeps_the_predictions(make_visit, tmp_path
     assert doc._.topics["Medication"]["words"] == 4
     assert get_column(doc, "predicted")[::5] == [{"topic": "Sleep"}, {"code": "change"}]
     assert (behaviours(doc, 4), behaviours(doc, 5)) == (["confront"], ["sustain"])
-    assert get_column(doc, "code")[4] != "reflection"
+    assert get_column(doc, "code")[4] == "therapist_input"
     assert not doc._.notices
 
 

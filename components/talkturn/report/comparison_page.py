@@ -18,7 +18,12 @@ FAMILIES = {
     TOPIC: ("Topics", "the mean share of a conversation's words"),
     PHQ9: ("PHQ-9 evidence", "conversations in which it is present; evidence, not a diagnosis"),
 }
-PLOTTED = ("reflection_to_question", "percent_mi_consistent", "percent_open_questions", "percent_change_talk")
+PLOTTED = (
+    "reflection_to_question",
+    "percent_mi_consistent",
+    "percent_open_questions",
+    "percent_change_talk",
+)
 SIGNIFICANCE = 0.05
 MOST_DOTS, MOST_LINES = 200, 200  # For each group, and in the table over time.
 WIDEST_EFFECT = 3

@@ -1,7 +1,7 @@
 """The page that sets predicted labels beside coded ones. It holds nothing of what was said."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -36,7 +36,6 @@ def write_evaluation_page(
     title: str = "Predicted against coded",
     note: str = "",
     source: str = "",
-    figures: Mapping[str, float | None] | None = None,
 ) -> None:
     """`examples` are Examples, or (predicted, coded) Docs. What has no coded label is left out.
 

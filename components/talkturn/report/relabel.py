@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
+from talkturn.mi.coding.behaviours import TURN_CODES, turn_code
 from talkturn.report.alignment import align
 from talkturn.report.corrections_file import Review, ReviewedTurn
 from talkturn.topics.visit import find_segments, topic_totals
@@ -17,19 +18,6 @@ Labels = dict[str, Any]
 COLUMNS = ("topic", "topic_confidence", "code", "subcode", "code_confidence", "utterances")
 # Codes that say that a turn holds nothing else.
 EMPTY_CODES = ("neutral", "other")
-CODES = {
-    "open_question": ("question", "open"),
-    "closed_question": ("question", "closed"),
-    "simple_reflection": ("reflection", "simple"),
-    "complex_reflection": ("reflection", "complex"),
-    "give_information": ("therapist_input", "information"),
-    "persuade": ("therapist_input", "advice"),
-    "persuade_with_permission": ("therapist_input", "advice"),
-    "seek_collaboration": ("therapist_input", "negotiation"),
-    "emphasize_autonomy": ("therapist_input", "negotiation"),
-    "affirm": ("other", None),
-    "confront": ("other", None),
-}
 
 
 def apply_review(doc: Doc, review: Review) -> None:
@@ -51,6 +39,10 @@ def apply_review(doc: Doc, review: Review) -> None:
     for name in (*COLUMNS, "predicted"):
         if any(turn[name] is not None for turn in turns):
             set_column(doc, name, [turn[name] for turn in turns])
+    behaviours = [each.get("behaviour") for turn in turns for each in turn["utterances"] or ()]
+    if len(spans := doc.spans.get("utterances", ())) == len(behaviours) > 0:
+        labelled = zip(spans, behaviours, strict=True)
+        doc.spans["utterances"] = [Span(doc, s.start, s.end, name or "") for s, name in labelled]
     if has_column(doc, "topic"):
         doc._.segments, doc._.topics = find_segments(get_column(doc, "topic")), topic_totals(doc)
     for cause, numbers in unmatched.items():
@@ -61,7 +53,7 @@ def apply_review(doc: Doc, review: Review) -> None:
 
 def _known_labels(doc: Doc, turns: list[Labels]) -> Iterable[str]:
     """A spreadsheet capitalises what is typed into it."""
-    yield from CODES
+    yield from TURN_CODES
     for field in ("topic", "code"):
         yield from probs_labels(doc, field) if has_column(doc, f"{field}_probs") else ()
         yield from filter(None, (turn[field] for turn in turns))
@@ -109,7 +101,7 @@ def _set_behaviour(utterance: Labels, behaviour: str) -> None:
 
 
 def _code_of(utterance: Labels) -> tuple[str | None, str | None]:
-    return CODES.get(utterance.get("behaviour") or "", (utterance.get("behaviour"), None))
+    return turn_code([utterance.get("behaviour")])
 
 
 def _set_code(turn: Labels, code: str) -> None:
@@ -130,9 +122,11 @@ def _set_code(turn: Labels, code: str) -> None:
 
 def _follow_utterances(turn: Labels) -> None:
     """The turn keeps its code while an utterance agrees with it."""
-    codes = [_code_of(each) for each in turn["utterances"] if each.get("behaviour")]
-    telling = [pair for pair in codes if pair[0] not in EMPTY_CODES] or codes
-    agreeing = [pair for pair in telling if pair[0] == turn["code"]]
-    code, turn["subcode"] = (agreeing or telling)[-1]
+    behaviours = [each["behaviour"] for each in turn["utterances"] if each.get("behaviour")]
+    agreeing = [each for each in behaviours if turn_code([each])[0] == turn["code"]]
+    code, subcode = turn_code(behaviours if turn["code"] in EMPTY_CODES else agreeing or behaviours)
     if code and code != turn["code"]:
         _set_label(turn, "code", code)
+        turn["subcode"] = subcode
+    elif not any(turn["subcode"] in TURN_CODES.get(each, ("", ()))[1] for each in agreeing):
+        turn["subcode"] = subcode

@@ -3,15 +3,16 @@
 import hashlib
 from typing import Any
 
+from talkturn.mi.coding.behaviours import TURN_CODES
 from talkturn.report.corrections_file import CORRECTIONS_FORMAT, FIELDS, HEADER
 from talkturn.report.records import Record, to_json
-from talkturn.report.relabel import CODES
 from talkturn.topics.names import TOPIC_NAMES
 from talkturn.transcript import CLINICIAN, PATIENT
 
 Turn = dict[str, Any]
 
-BEHAVIOURS = {CLINICIAN: [*CODES, "other"], PATIENT: ["change", "sustain", "neutral"]}
+TALK = ("change", "sustain", "neutral")
+BEHAVIOURS = {CLINICIAN: [name for name in TURN_CODES if name not in TALK], PATIENT: list(TALK)}
 
 
 def digest(value: Any) -> str:
@@ -60,8 +61,6 @@ def _turn(turn: Turn) -> dict[str, Any]:
 
 def _behaviours(record: Record) -> dict[str, list[str]] | None:
     """Each role's choices. The page adds the labels that it sees."""
-    if known := record["labels"].get("behaviour"):
-        return known
-    seen = {each["behaviour"] for turn in record["turns"] for each in coded_utterances(turn)}
-    ours = seen <= {*BEHAVIOURS[CLINICIAN], *BEHAVIOURS[PATIENT], "question", "reflection"}
+    utterances = (each for turn in record["turns"] for each in coded_utterances(turn))
+    ours = all(each.get("predicted", each["behaviour"]) in TURN_CODES for each in utterances)
     return BEHAVIOURS if ours else record["labels"]["code"]  # A user's coder has one set of codes.

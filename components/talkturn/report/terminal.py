@@ -16,7 +16,7 @@ BOLD, DIM, RED, YELLOW, CYAN = "1", "2", "1;31", "33", "36"
 ALERTS = {"present": ("!", RED), "unclear": ("?", YELLOW)}
 NO_ROLES = "Not assessed: no speaker is known to be the patient."
 FEEDBACK = {
-    "reflections": "Reflections that worked",
+    "reflections": "The best reflections",
     "affirmations": "Affirmations",
     "nonadherent": "Persuading or confronting",
     "missed_change_talk": "Change talk that was not taken up",
