@@ -9,14 +9,14 @@ import sys
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from talkturn.batch.analyzer import Analyzer
 from talkturn.batch.earlier_outputs import earlier_outputs
 from talkturn.batch.progress import FileProgress
 from talkturn.batch.runner import run_batch
-from talkturn.cli.metadata import add_metadata_arguments, read_metadata, tell_mismatches
+from talkturn.cli.analyze_options import add_arguments, make_analyzer, option_files
+from talkturn.cli.metadata import read_metadata, tell_mismatches
 from talkturn.cli.printing import (
     exit_status,
     tell,
@@ -25,8 +25,8 @@ from talkturn.cli.printing import (
     tell_replaced,
     tell_set_aside,
 )
-from talkturn.cli.reading import add_reading_arguments, reading_options
-from talkturn.errors import InputError, TalkturnError
+from talkturn.cli.reading import reading_options
+from talkturn.errors import InputError
 from talkturn.loading import pipeline_path
 from talkturn.readers import ReadOptions, find_inputs, read_all
 from talkturn.report.formatting import counted
@@ -36,53 +36,18 @@ if TYPE_CHECKING:
     from talkturn.batch.folder import ResultFolder
     from talkturn.report.corrections import Reviews
 
-# The options that change a component's setting, and what a pipeline without that component lacks.
-SETTINGS = {
-    "summary_words": ("talkturn_summarizer", "words", "summary"),
-    "summary_focus": ("talkturn_summarizer", "focus", "summary"),
-    "counselling": ("talkturn_fidelity", "counselling", "MI scores"),
-    "codebook": ("talkturn_fidelity", "codebook", "MI scores"),
-}
+__all__ = ["add_arguments", "run"]
+
 NOTICES_TOLD = 50  # With --out, the rest are only in notices.csv.
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("paths", metavar="PATH", nargs="+", type=Path, help="transcripts, or folders of them")
-    add("--pipeline", default="md", help="md (default), sm, an installed pipeline, or a folder")
-    add("--jsonl", action="store_true", help="print a JSON object for each conversation")
-    add("--transcript", action="store_true", help="in the terminal, show the coded transcript too")
-    add("--out", metavar="DIR", type=Path, help="write results, tables and pages; it can resume")
-    add("--overwrite", action="store_true", help="drop the results of other input in DIR")
-    add("--no-pages", action="store_true", help="write no page for each conversation")
-    add("--jobs", metavar="N", type=_positive, default=1, help="processes to use (default: 1)")
-    add("--summary-words", metavar="N", type=_positive, help="the most words in a summary")
-    add("--summary-focus", choices=["visit", "phq9"], help="the whole visit, or mental health")
-    add(
-        "--counselling",
-        action=argparse.BooleanOptionalAction,
-        help="say whether the conversations are counselling, and so get MI grades and feedback",
-    )
-    add("--codebook", metavar="NAME|FILE", help="the codebook of a pipeline with your own MI codes")
-    add(
-        "--corrections",
-        metavar="DIR",
-        type=Path,
-        action="append",
-        default=[],
-        help="apply the reviews that were downloaded from the pages",
-    )
-    add_metadata_arguments(parser)
-    add_reading_arguments(parser)
-
-
 def run(options: argparse.Namespace) -> int:
-    analyzer, metadata = _make_analyzer(options), read_metadata(options)
+    analyzer, metadata = make_analyzer(options), read_metadata(options)
     if options.out is None:
         return _analyze(options, analyzer, metadata, None)
     from talkturn.batch.folder import open_folder
 
-    given = [*options.paths, *_tables(options)]
+    given = [*options.paths, *option_files(options)]
     with open_folder(
         options.out, given, overwrite=options.overwrite, pages=not options.no_pages
     ) as folder:
@@ -97,7 +62,7 @@ def _analyze(
 ) -> int:
     show, reviews = _printer(options), _read_reviews(options)
     downloads = [*reviews.replaced, *(review.source for review in reviews)] if reviews else []
-    others = [*_tables(options), *downloads]
+    others = [*option_files(options), *downloads]
     inputs = find_inputs(options.paths, skip=others)
     skip = earlier_outputs(inputs, given=options.paths)
     reading = ReadOptions(**reading_options(options))
@@ -173,24 +138,6 @@ def _read_reviews(options: argparse.Namespace) -> "Reviews | None":
     return reviews
 
 
-def _tables(options: argparse.Namespace) -> list[Path]:
-    """The files that options name. They may lie among the transcripts, but are none."""
-    return [Path(name) for name in (options.metadata, options.codebook) if name]
-
-
-def _make_analyzer(options: argparse.Namespace) -> Analyzer:
-    from spacy.util import load_config
-
-    components = load_config(pipeline_path(options.pipeline) / "config.cfg")["components"]
-    config = {}
-    for option, (component, setting, product) in SETTINGS.items():
-        if (value := getattr(options, option)) is not None:
-            if component not in components:
-                raise TalkturnError(f"The pipeline '{options.pipeline}' makes no {product}.")
-            config[f"components.{component}.{setting}"] = value
-    return Analyzer(options.pipeline, config)
-
-
 def _printer(options: argparse.Namespace) -> Callable[[str], None] | None:
     if options.jsonl:
         return print
@@ -206,9 +153,3 @@ def _printer(options: argparse.Namespace) -> Callable[[str], None] | None:
         transcript=options.transcript,
     )
     return lambda result: print(view.render(json.loads(result)))
-
-
-def _positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError("give a whole number from 1")
-    return int(text)

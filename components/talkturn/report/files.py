@@ -34,11 +34,12 @@ def writing(output: Path, lock: Path) -> Iterator[None]:
     except Timeout:
         raise InputError(output, "another run of talkturn is writing here") from None
     except OSError as error:
-        if error.errno not in NO_ROOM:
+        # NumPy reports a short write with no number.
+        if error.errno not in NO_ROOM and "requested and" not in str(error):
             raise
         raise TalkturnError(
-            f"{output} could not be written: {error.strerror}. What was there is unchanged. "
-            "Make room and run the same command again."
+            f"{output} could not be written: {error.strerror or 'the disk is full'}. What was "
+            "there is unchanged. Make room and run the same command again."
         ) from None
 
 

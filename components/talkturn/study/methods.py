@@ -9,9 +9,9 @@ from typing import Any
 import spacy
 
 from talkturn.about import __version__
-from talkturn.loading import BUNDLED
 from talkturn.report.formatting import counted
 from talkturn.report.records import Record
+from talkturn.stored import BUNDLED, STATE_FILE, stock_size
 
 # Each measure's method, validity and sources. docs/accuracy.md has the same figures.
 MEASURES = Path(__file__).with_name("measures.toml")
@@ -37,26 +37,30 @@ def methods_text(
     """`counts` adds up `count_record`. `overrides` are the settings that the run changed."""
     config = spacy.util.load_config(pipeline / "config.cfg", dict(overrides))
     known = tomllib.loads(MEASURES.read_text(encoding="utf-8"))
-    sentences = [*_software(pipeline, config, overrides), *_material(counts, failures)]
+    encoder = next((each for each in config["components"].values() if each.get("encoder")), None)
+    sentences = [*_software(pipeline, encoder, overrides), *_material(counts, failures)]
     cited = ["talkturn", "spacy"]
     for name in config["nlp"]["pipeline"]:
         if measure := known["measures"].get(config["components"][name].get("factory")):
-            sentences += [measure["method"], _validity(measure, pipeline / name)]
+            sentences += [
+                measure["method"],
+                _validity(measure, pipeline / name, "md" if encoder else "sm"),
+            ]
             cited += measure["sources"]
     sources = (known["sources"][key].format(version=__version__) for key in dict.fromkeys(cited))
     return "\n".join([" ".join(filter(None, sentences)), "", "References", *sorted(sources), ""])
 
 
-def _software(pipeline: Path, config: Any, overrides: Mapping[str, Any]) -> Iterator[str]:
+def _software(pipeline: Path, encoder: Any, overrides: Mapping[str, Any]) -> Iterator[str]:
     meta = spacy.util.load_meta(pipeline / "meta.json")
     name = pipeline.name if pipeline.parent == BUNDLED else f"{meta['name']} {meta['version']}"
     yield (
         f"Transcripts were analysed locally with talkturn {__version__}, on spaCy "
         f"{spacy.__version__} (Honnibal et al., 2020), using the pipeline '{name}'."
     )
-    for settings in config["components"].values():
-        if settings.get("factory") == "talkturn_featurizer" and settings.get("encoder"):
-            yield f"Text was encoded with {Path(str(settings['encoder'])).name}."
+    if encoder:
+        revision = f" (revision {encoder['revision'][:7]})" if encoder.get("revision") else ""
+        yield f"Text was encoded with {Path(encoder['encoder']).name}{revision}."
     changed = [
         f"{key.removeprefix('components.talkturn_').replace('.', ' ')} = {Path(str(value)).name}"
         for key, value in overrides.items()
@@ -82,16 +86,16 @@ def _material(counts: Counter[str], failures: int) -> Iterator[str]:
         yield f"A person confirmed or corrected the model's labels of {reviewed}."
 
 
-def _validity(measure: dict[str, Any], component: Path) -> str:
-    """The figures hold only for the weights that were measured."""
-    for size in ("md", "sm"):
-        if _contents(component) == _contents(BUNDLED / size / component.name):
-            return measure["validity"].format(**measure.get(size, {}))
+def _validity(measure: dict[str, Any], component: Path, size: str) -> str:
+    """The figures hold only for the bundled weights, which replace an earlier release's on load."""
+    own, bundled = (_state(folder) for folder in (component, BUNDLED / size / component.name))
+    if own == bundled or stock_size(own):
+        return measure["validity"].format(**measure.get("both", {}), **measure.get(size, {}))
     return "This component was not the bundled one, so its published accuracy does not apply."
 
 
-def _contents(folder: Path) -> dict[str, bytes]:
-    return {path.name: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+def _state(folder: Path) -> bytes:
+    return (folder / STATE_FILE).read_bytes() if (folder / STATE_FILE).is_file() else b""
 
 
 def _is_reviewed(turn: dict[str, Any]) -> bool:
