@@ -58,6 +58,7 @@ def follow_tokens(doc: Doc, *, exact: bool = False) -> None:
     if size[0] != len(doc) or (exact and list(size) != _size(doc)):
         if ORIGIN not in doc.user_data or size[1] != _characters(doc):
             _keep_part(doc)
+        doc.user_data[KEY]["retokenized"] = True
         doc.user_data[KEY]["size"] = _size(doc)
         _move_spans(doc)
         place_turns(doc)
@@ -66,6 +67,11 @@ def follow_tokens(doc: Doc, *, exact: bool = False) -> None:
             _keep_part(doc)
             place_turns(doc)
         _watch(doc)
+
+
+def is_retokenized(doc: Doc) -> bool:
+    """Whether a token may hold several words."""
+    return doc.user_data[KEY].get("retokenized", False)
 
 
 def _characters(doc: Doc) -> int:
