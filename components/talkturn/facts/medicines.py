@@ -52,10 +52,10 @@ def _medicine(visit: Visit, turn: int, mention: dict[str, Any]) -> Medicine:
     span = visit.span(Place(turn, mention["start"], mention["end"]))
     other = mention["other_turn"]
     details, evidence = {}, []
-    for source in filter(None, (other, {"turn": turn, "offsets": mention["offsets"]})):
+    for source in filter(None, (other, mention)):
         for name, (start, end) in source["offsets"].items():
             if name in DETAILS:
-                details[DETAILS[name]] = Place(source["turn"], start, end)
+                details[DETAILS[name]] = Place(source.get("turn", turn), start, end)
     if other and (said := visit.dialogue.utterances.of_turn(other["turn"])):
         evidence.append(visit.dialogue.utterances.place(said[0 if other["turn"] > turn else -1]))
     status = mention["status"]

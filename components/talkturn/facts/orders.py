@@ -52,7 +52,7 @@ def _prescriptions(visit: Visit, medicines: list[Medicine]) -> Iterator[tuple[st
 def _is_decided(visit: Visit, span: range, before: str) -> bool:
     assertion = visit.dialogue.assertions.of(span)
     lead = visit.plain(range(max(visit.sentence(span.start).start, span.start - REACH), span.start))
-    is_conditional = says("warns", lead) and bool(assertion.supposed)
+    is_conditional = says("warns", lead) and assertion.supposed and "also" not in lead
     return not (is_conditional or assertion.negated or assertion.other or says("undecided", before))
 
 
@@ -96,6 +96,7 @@ def _follow_ups(visit: Visit) -> Iterator[tuple[str, Fact]]:
             is_planned = is_planned and not says("warns", f"{visit.before(first, 45)} {after}")
             is_ordered = (is_timed or is_planned) and not says("sooner", after)
             if is_ordered and not says("done", before) and _is_decided(visit, span, before):
+                span = range(first, span.stop + after.startswith(("back", "again")))
                 fact = Fact("order", as_said(visit, span), PRESENT, span, type="followup")
                 fact.details = {"when": when} if when else {}
                 yield "followup", fact

@@ -73,8 +73,6 @@ def _relative(visit: Visit, fact: Fact, named: range | None) -> Place | None:
     for exchange in visit.exchanges_after(word, 1):
         if "who" in visit.question(exchange).split():
             spans += visit.answer(exchange)
-    if exchange := visit.answering(word):
-        spans += [visit.dialogue.utterances.words(exchange.question)] * (
-            " or " not in visit.question(exchange)
-        )
+    if (asked := visit.answering(word)) and " or " not in visit.question(asked):
+        spans.append(visit.dialogue.utterances.words(asked.question))
     return visit.quote("relative", *spans)

@@ -56,7 +56,7 @@ class CueReader:
             at, stop = match.first_word - span.start, min(match.end_word - span.start, len(kinds))
             kinds[at:stop] = [match.label] + [""] * (stop - at - 1)
             ends[at] = ends[stop - 1]
-        for start, end, label, *_ in (*spans, *drugs):
+        for start, end, label in (*spans, *(drug[:3] for drug in drugs)):
             at, stop = bisect_left(starts, start), bisect_left(starts, end)
             # "Not taken it for months" and "a refill" are cues as well as attributes.
             if label == "DRT" and kinds[at : at + 1] in (["FOR"], ["SINCE"]):

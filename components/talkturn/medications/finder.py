@@ -135,6 +135,7 @@ def _read_passage(
         for each, drug in zip(assertions, kept, strict=True)
     ]
     verdicts = judge(text, reader.read(place, kept, spans), assertions, role=role)
+    change = None
     edges = [0, *(edge for drug in kept for edge in drug[:2]), len(text)]
     for index, (drug, described, verdict) in enumerate(
         zip(kept, attributes, verdicts, strict=True)
@@ -145,7 +146,9 @@ def _read_passage(
             verdict = Verdict("taking", verdict.cue)
         before, after = (text[edges[at] : edges[at + 1]] for at in (2 * index, 2 * index + 2))
         is_decided = not (assertions[index].supposed or assertions[index].hedged)
-        change = find_change(before, after, verdict) if is_decided else None
+        is_listed = index and verdict.cue and verdict == verdicts[index - 1]
+        change = find_change(before, after, verdict) or (change if is_listed else None)
+        change = change if is_decided else None
         placed = {name: moved(span, start) for name, span in described.items()}
         cue = verdict.cue and (verdict.cue[0] + start, verdict.cue[1] + start)
         yield Mention(turn, moved(drug, start), placed, verdict._replace(cue=cue), change)

@@ -2,10 +2,13 @@
 
 from typing import NamedTuple
 
+from talkturn import dialogue
+
 PRODUCT, INGREDIENT, BRAND = DRUG_LABELS = ("DPN", "DIN", "DBN")
 # Not MedEx's: a kind of medicine, such as "statin", and a device or form, such as "inhaler".
 CLASS, DEVICE = "CLASS", "DEVICE"
 
+_PLAIN = str.maketrans("–‑\xa0μ", "-- µ")
 ATTRIBUTES = {
     "DOSE": "strength",
     "FREQ": "frequency",
@@ -43,7 +46,4 @@ def is_kind(drug: Drug) -> bool:
 
 def fold(text: str) -> str:
     """Lower case with plain apostrophes, hyphens and spaces. Every offset stays as it was."""
-    if not text.isascii():
-        for fancy, plain in ("İi", "’'", "–-", "‑-", "\xa0 ", "μµ"):
-            text = text.replace(fancy, plain)
-    return text.lower()
+    return dialogue.fold(text if text.isascii() else text.translate(_PLAIN))
