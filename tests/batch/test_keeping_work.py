@@ -28,11 +28,12 @@ def test_no_conversation_is_dropped_unasked(analyze, analysed, visits, tmp_path,
 
 
 @pytest.mark.parametrize("harm", [Path.unlink, lambda path: path.write_text("")])
-def test_a_file_that_is_gone_or_broken_keeps_its_results(analyze, visits, tmp_path, harm):
+def test_a_file_that_is_gone_or_broken_keeps_its_results(analyze, visits, tmp_path, capsys, harm):
     analyze(visits, "--out", tmp_path / "out")
     harm(visits / "v2.txt")
     assert analyze(visits, "--out", tmp_path / "out") == 1
     assert "v2" in ids(tmp_path / "out")
+    assert ("v2.txt: " in capsys.readouterr().err) == (visits / "v2.txt").exists()
 
 
 def test_another_study_is_not_taken_for_this_one(analyze, tmp_path):

@@ -49,24 +49,33 @@ class ResultFolder:
 
     def check_nothing_dropped(self, conversations: Iterable[Conversation | InputError]) -> None:
         """Before the work starts, so that no time is lost."""
-        readable = (each for each in conversations if isinstance(each, Conversation))
-        self._refuse_to_drop(member_of(each, self.path) for each in readable)
+        failures: list[InputError] = []
+
+        def members() -> Iterator[Member]:
+            for each in conversations:
+                if isinstance(each, InputError):
+                    failures.append(each)
+                else:
+                    yield member_of(each, self.path)
+
+        self._refuse_to_drop(members(), failures)
 
     def publish(self, failures: Sequence[InputError], methods: str) -> None:
         self.drafts.finish(failures, methods)
         self.journal.close()
-        self._refuse_to_drop(read_roster(self.output.draft / STATE / ROSTER))
+        self._refuse_to_drop(read_roster(self.output.draft / STATE / ROSTER), failures)
         self.output.publish(last=RESULTS)
         for name in (JOURNAL, PREVIOUS):
             (self.output.state / name).unlink(missing_ok=True)
 
-    def _refuse_to_drop(self, present: Iterable[Member]) -> None:
+    def _refuse_to_drop(self, present: Iterable[Member], failures: Sequence[InputError]) -> None:
         if names := dropped(self._earlier, present):
             lost = f"{counted(len(names), 'conversation')} ({listed(names)})"
             cause = (
                 f"this folder holds the results of other input, and this run would drop {lost}. "
                 "Give that input too, change --out, or add --overwrite"
             )
+            cause += f". Some input failed, first {failures[0]}" if failures else ""
             raise InputError(self.path, cause)
 
     def _check_names(self, inputs: list[Path], overwrite: bool) -> None:
