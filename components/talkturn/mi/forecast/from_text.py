@@ -59,7 +59,8 @@ class TextInputs(NamedTuple):
 
     @classmethod
     def read(cls, features: TurnFeatures, utterances: SpanFeatures) -> Self:
-        embeddings = utterances.encoded if features.encoder else utterances.vectors
+        whole, own = (f.encoded if features.encoder else f.vectors for f in (features, utterances))
+        embeddings = np.hstack([own, whole[utterances.turns]])
         dense = dense_inputs(utterances, embeddings).astype(np.float32)
         # Masking names would depend on who speaks later.
         ngrams, lengths = utterances.unmasked_ngrams, utterances.tokens.lengths
