@@ -8,7 +8,8 @@ from itertools import chain, count, islice
 import numpy as np
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.util import fix_random_seed, minibatch_by_words
+from spacy.training.batchers import minibatch_by_words
+from spacy.util import fix_random_seed
 from thinc.api import Adam
 
 from talkturn.learning.calibration import assign_folds, fit_temperature
