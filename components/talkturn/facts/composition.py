@@ -109,4 +109,8 @@ class Parts:
             return False
         if complaint == "trouble" and is_taken and not self._between(index + 1):
             return False  # "Issues with abdominal pain".
-        return all(each in self.joining or each in self.placing for each in gap)
+        is_function = self.terms[index + 1].section == "functions"  # "Worse when you swallow".
+        return all(
+            each in self.joining or each in self.placing
+            for each in gap[is_function and gap[0] == "worse" :]
+        )

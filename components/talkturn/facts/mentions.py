@@ -14,7 +14,7 @@ CONCEPTS = ("symptom", "history", "social")
 # How many words back "Any blood?" looks for what is being talked about.
 TOPIC_REACH = 70
 _SIDES = ("left", "right", "both", "lower", "upper", "middle")
-_PROBLEMS = ("problem", "problems", "trouble", "issue", "issues")
+_PROBLEMS = ("problem", "problems", "trouble", "issue", "issues", "bothering", "acting", "playing")
 _FUNCTION_OF = {
     "diarrhea": "stool",
     "constipation": "stool",

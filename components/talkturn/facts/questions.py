@@ -47,6 +47,8 @@ def read_question(
     status = _answered(visit, mention, answer, names)
     fact.evidence = [answer.place, *filter(None, [answer.corrected])]
     fact.corrects = answer.corrected is not None
+    if mention.kind == "symptom" and not told:
+        status = _narrowed(visit, fact, assertion, exchange, status, names)
     if not others and (habit := _habit(visit, fact, exchange, status)):
         return habit
     if mention.is_absent:
@@ -100,6 +102,33 @@ def _answered(visit: Visit, mention: Mention, answer: Answer, names: Names) -> s
     if status == UNCLEAR and exchange.polarity == YES and not others and is_last:
         return PRESENT  # "Any fever or temperature?" names one thing.
     return status
+
+
+def _narrowed(
+    visit: Visit,
+    fact: Fact,
+    assertion: Assertion,
+    exchange: Exchange,
+    status: str | None,
+    names: Names,
+) -> str | None:
+    """A no to "at rest?" or "ever before?" does not deny the symptom."""
+    reply = " ".join(map(visit.plain, visit.answer(exchange)[:2]))
+    if assertion.negated and says("agrees", reply):
+        return DENIED
+    if status != DENIED:
+        return status
+    if says("but_when", reply):
+        return PRESENT
+    for later in visit.exchanges_after(fact.span.stop, 1):
+        is_same = later.question not in names and says("asks_when_else", visit.question(later))
+        if is_same and later.polarity == YES and later.reply is not None:
+            fact.evidence.append(visit.dialogue.utterances.place(later.reply))
+            return PRESENT
+    is_elsewhere = "other" in visit.plain(fact.span) or says(
+        "earlier_time", visit.after(fact.span.stop, 4)
+    )
+    return None if is_elsewhere else DENIED
 
 
 def _habit(visit: Visit, fact: Fact, exchange: Exchange, status: str | None) -> Fact | None:
