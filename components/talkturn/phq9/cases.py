@@ -1,29 +1,50 @@
-"""The training file: JSON Lines of labelled passages."""
+"""The training file: JSON Lines of labelled turns."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import srsly
 
 from talkturn.errors import InputError
-from talkturn.phq9.items import FRAMES, ITEM_NAMES, OTHER, STATUSES, THEY_HAVE, THEY_LACK
+from talkturn.phq9.items import FRAMES, ITEM_NAMES, LABELS, OTHER, STATUSES
 from talkturn.transcript import CLINICIAN, PATIENT
 
-LABELS = {*STATUSES, *FRAMES, OTHER, THEY_HAVE, THEY_LACK}
+# Characters `start` to `end` of a text, an item, and its label there; None if that is not known.
+Mark = tuple[int, int, str, str | None]
 
 
 @dataclass(frozen=True)
 class Case:
-    """A passage with a label for each item that it is about; None where that is not known.
+    """A turn. `items` label all of it and `marks` parts of it; it is about no other item.
 
-    A reply has instead the status that it gives after each frame of question.
+    A reply has instead the status that it gives after each frame of question. Cases of one
+    `group` are held out together, to calibrate the confidence.
     """
 
     text: str
     role: str = PATIENT
     items: Mapping[str, str | None] = field(default_factory=dict)
     replies: dict[str, str] = field(default_factory=dict)
+    marks: Sequence[Mark] = ()
+    group: str = ""
+
+    @property
+    def all_marks(self) -> list[Mark]:
+        return [*self.marks, *((0, len(self.text), *pair) for pair in self.items.items())]
+
+    def is_valid(self) -> bool:
+        return (
+            bool(self.text.strip())
+            and isinstance(self.group, str)
+            and self.role in (PATIENT, CLINICIAN)
+            and set(self.replies) <= set(FRAMES)
+            and set(self.replies.values()) <= {*STATUSES, OTHER}
+            and all(
+                0 <= start < end <= len(self.text) and item in ITEM_NAMES and label in (*LABELS, None)
+                for start, end, item, label in self.all_marks
+            )
+        )
 
 
 def read_cases(path: Path) -> list[Case]:
@@ -35,14 +56,7 @@ def read_cases(path: Path) -> list[Case]:
             continue
         try:
             case = Case(**srsly.json_loads(line.decode("utf-8-sig")))
-            is_valid = (
-                case.text.strip()
-                and case.role in (PATIENT, CLINICIAN)
-                and set(case.items) <= set(ITEM_NAMES)
-                and set(case.replies) <= set(FRAMES)
-                and set(case.items.values()) <= {*LABELS, None}
-                and set(case.replies.values()) <= {*STATUSES, OTHER}
-            )
+            is_valid = case.is_valid()
         except (ValueError, TypeError, AttributeError):
             is_valid = False
         if not is_valid:

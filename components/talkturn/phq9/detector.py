@@ -1,128 +1,115 @@
-"""The learned part: what a passage is about, what it claims, and what a reply means."""
+"""The learned part: what a passage is about, what it says of that, and what a reply means."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 
-from talkturn.errors import TalkturnError
-from talkturn.features import TurnFeatures
+from talkturn.dialogue import MAYBE, NO, NOTHING, YES
 from talkturn.features.ngrams import KeyRows
-from talkturn.learning.linear import LinearModel, sigmoid
-from talkturn.phq9.classifier import Classifier, hash_clues
-from talkturn.phq9.clues import mention_clues, reply_clues
-from talkturn.phq9.items import ITEMS
-from talkturn.phq9.lexicon import KINDS
+from talkturn.learning.linear import LinearModel, sigmoid, softmax
+from talkturn.phq9.items import SUICIDE
+from talkturn.phq9.lexicon import ADDED
+from talkturn.phq9.mentions import FLAG, VECTOR, Mention, featurize_mentions, find_mentions
 from talkturn.phq9.passages import Passages
 
-# The encoder reads part of a long turn only if the words alone give it this chance.
-GATE = 0.01
-# The model of words keeps a say, as it alone has seen every irrelevant passage.
+Probs = dict[str, float]
+
+# The model of words keeps a say, since it alone has seen every passage that is about nothing.
 ENCODER_SHARE = 0.7
-# A passage is read for its claim on an item if it is this likely to be about it.
-WORTH_READING = 0.08
+# A passage is read for what it says of an item if it is this likely to be about it.
+WORTH_READING = 0.05
 # A phrase from a user's lexicon is taken to be about its item, though training never saw it.
-USER_PHRASE = 0.95
+ADDED_PHRASE = 0.95
 
 
-def word_features(passages: Passages) -> np.ndarray:
-    return np.hstack([passages.vectors, passages.match_flags])
+@dataclass(frozen=True)
+class Classifier:
+    labels: list[str]
+    model: LinearModel
+
+    def __call__(self, ngrams: KeyRows, dense: np.ndarray) -> list[Probs]:
+        probs = softmax(self.model.scores(ngrams, dense)).tolist()
+        return [dict(zip(self.labels, row, strict=True)) for row in probs]
 
 
-def select_rows(bags: KeyRows, rows: list[int]) -> KeyRows:
-    """`rows` is sorted."""
-    kept = bags.where(np.isin(bags.rows, rows))
-    return KeyRows(kept.keys, np.searchsorted(rows, kept.rows), len(rows))
-
-
-def encoded_features(passages: Passages, rows: list[int]) -> tuple[KeyRows, np.ndarray]:
-    dense = np.hstack([passages.embeddings(rows), passages.match_flags[rows]])
-    return select_rows(passages.ngrams, rows), dense
-
-
-def key_token(by_words: LinearModel, passages: Passages, row: int, item: int) -> int:
-    """The token that the item's mention stands on: its phrase, or else its likeliest word."""
-    if matches := passages.matches.get((row, item)):
-        return min(matches, key=lambda match: match.kind).start
-    tokens = passages.word_tokens(row)
-    vectors = passages.features.type_vectors[passages.features.token_types[tokens]]
-    return int(tokens[np.argmax(vectors @ by_words.dense_weights[: vectors.shape[1], item])])
-
-
-def mention_features(
-    by_words: LinearModel, passages: Passages, mentions: list[tuple[int, int]]
+def featurize_replies(
+    passages: Passages, rows: Sequence[int], polarities: Sequence[str]
 ) -> tuple[KeyRows, np.ndarray]:
-    clues = (
-        mention_clues(passages, row, item, key_token(by_words, passages, row, item))
-        for row, item in mentions
-    )
-    return hash_clues(clues), passages.embeddings([row for row, _ in mentions])
+    ends = [passages.end_words[row] for row in rows]
+    words = passages.spoken_in([passages.first_words[row] for row in rows], ends)
+    flags = np.array(polarities)[:, None] == np.array([YES, NO, MAYBE, NOTHING])
+    return passages.ngrams_of(words), np.hstack([flags * FLAG, passages.encoded[rows] * VECTOR])
 
 
-def reply_features(passages: Passages, rows: list[int]) -> tuple[KeyRows, np.ndarray]:
-    clues = hash_clues(reply_clues(passages.spellings(row)) for row in rows)
-    return clues, passages.embeddings(rows)
+def logit(probs: Any) -> Any:
+    probs = np.clip(probs, 1e-4, 1 - 1e-4)
+    return np.log(probs / (1 - probs))
 
 
 @dataclass(frozen=True)
 class Detector:
-    """`classifiers` has one for each role's mentions, and one for replies to each frame."""
+    """`classifiers` has one for each role's mentions, and one for the replies to each frame.
+
+    `scaling` has Platt's slope and intercept for suicide, and for the other items.
+    """
 
     by_words: LinearModel
     by_encoder: LinearModel | None
     classifiers: dict[str, Classifier]
-
-    def check(self, features: TurnFeatures) -> None:
-        width = len(self.by_words.dense_weights) - len(ITEMS) * len(KINDS)
-        same_vectors = features.vocab.vectors.shape[1] == width
-        if not same_vectors or (features.encoder is None) != (self.by_encoder is None):
-            raise TalkturnError(
-                "The PHQ-9 detector was trained with other word vectors or another encoder. "
-                "Train it again from configs/phq9.cfg with those of this pipeline."
-            )
+    scaling: Sequence[Sequence[float]] = ((1.0, 0.0), (1.0, 0.0))
 
     def relevance(self, passages: Passages) -> np.ndarray:
-        """The chance that each passage is about each item."""
-        scores = self.by_words.scores(passages.ngrams, word_features(passages))
+        """The probability that each passage is about each item."""
+        scores = self.by_words.scores(passages.ngrams, passages.lexical)
         if self.by_encoder is not None:
-            passes = (sigmoid(scores.max(axis=1)) > GATE).tolist()
-            rows = [row for row, ok in enumerate(passes) if ok or passages.is_whole_turn(row)]
-            encoded = self.by_encoder.scores(*encoded_features(passages, rows))
-            scores[rows] += ENCODER_SHARE * (encoded - scores[rows])
-        chances = sigmoid(scores)
+            dense = np.hstack([passages.lexical, passages.encoded])
+            scores += ENCODER_SHARE * (self.by_encoder.scores(passages.ngrams, dense) - scores)
+        probs = sigmoid(scores)
         # Wording that is plainly about one item is often a little like that of another.
-        rivals = np.sqrt(chances / chances.max(axis=1, keepdims=True))
-        named = passages.match_flags.reshape(*chances.shape, len(KINDS)).any(axis=2)
-        chances *= np.where(named, 1, rivals)
+        rivals = np.sqrt(probs / probs.max(axis=1, keepdims=True))
+        probs *= np.where(passages.match_flags.any(axis=2), 1, rivals)
         for place, matches in passages.matches.items():
-            if any(match.from_user for match in matches):
-                chances[place] = max(chances[place], USER_PHRASE)
-        chances[passages.words.lengths == 0] = 0
-        return chances
+            if any(match.label.endswith(ADDED) for match in matches):
+                probs[place] = max(probs[place], ADDED_PHRASE)
+        return probs
 
-    def claims(
-        self, role: str, passages: Passages, mentions: list[tuple[int, int]]
-    ) -> list[dict[str, float]]:
-        """For each row and item, the chance of each label if the row is about the item."""
-        if not mentions:
-            return []
-        features = mention_features(self.by_words, passages, mentions)
-        return self.classifiers[role](*features)
+    def mentions(self, passages: Passages, wanted: np.ndarray) -> list[Mention]:
+        """In the rows and of the items where `wanted` is true."""
+        directions = self.by_words.dense_weights[: passages.vectors.shape[1]].T
+        return [
+            mention
+            for row, item in np.argwhere(wanted).tolist()
+            for mention in find_mentions(passages, row, item, directions[item])
+        ]
 
-    def reply(self, passages: Passages, row: int, frames: dict[str, float]) -> dict[str, float]:
-        """The chance of each status, summed over the ways that the question may be framed."""
-        features = reply_features(passages, [row])
-        chances: dict[str, float] = {}
+    def read(self, role: str, passages: Passages, mentions: Sequence[Mention]) -> list[Probs]:
+        """The probability of each label, if the mention's passage is about its item."""
+        return self.classifiers[role](*featurize_mentions(passages, mentions)) if mentions else []
+
+    def reply(self, passages: Passages, row: int, polarity: str, frames: Probs) -> Probs:
+        """The probability of each status, over the ways in which the question may be framed."""
+        features = featurize_replies(passages, [row], [polarity])
+        probs: Probs = {}
         for frame, weight in frames.items():
-            for status, chance in self.classifiers[frame](*features)[0].items():
-                chances[status] = chances.get(status, 0) + weight * chance
-        return chances
+            for status, prob in self.classifiers[frame](*features)[0].items():
+                probs[status] = probs.get(status, 0) + prob * weight / sum(frames.values())
+        return probs
+
+    def calibrated(self, item: int, prob: float) -> float:
+        slope, intercept = self.scaling[item != SUICIDE]
+        return float(sigmoid(slope * logit(prob) + intercept))
 
     def get_state(self) -> dict[str, Any]:
         return {
             "by_words": self.by_words.get_state(),
             "by_encoder": self.by_encoder and self.by_encoder.get_state(),
-            "classifiers": {name: vars(each) for name, each in self.classifiers.items()},
+            "classifiers": {
+                name: [each.labels, each.model.get_state()]
+                for name, each in self.classifiers.items()
+            },
+            "scaling": self.scaling,
         }
 
     @classmethod
@@ -130,5 +117,9 @@ class Detector:
         return cls(
             LinearModel.from_state(state["by_words"]),
             state["by_encoder"] and LinearModel.from_state(state["by_encoder"]),
-            {name: Classifier(**each) for name, each in state["classifiers"].items()},
+            {
+                name: Classifier(labels, LinearModel.from_state(model))
+                for name, (labels, model) in state["classifiers"].items()
+            },
+            state["scaling"],
         )

@@ -1,25 +1,16 @@
-"""From the detector's chances to findings that cite their turns."""
+"""Evidence, as the findings of `doc._.phq9` and as spans."""
 
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
+from spacy.tokens import Doc, Span
+
+from talkturn.dialogue import Place
 from talkturn.phq9.items import ITEM_NAMES, NOT_FOUND, STATUSES
-from talkturn.phq9.passages import Passages
+from talkturn.transcript import get_column
 
 
-@dataclass(frozen=True, order=True)
-class Place:
-    """Characters within the text of a turn."""
-
-    turn: int
-    start: int
-    end: int
-
-
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(NamedTuple):
     item: int
     status: str
     confidence: float
@@ -27,34 +18,23 @@ class Evidence:
     question: Place | None = None
 
 
-def sentence_at(passages: Passages, token: int) -> Place:
-    found = passages.sentences
-    index = bisect_right(found.first_tokens, token) - 1
-    return Place(found.turns[index], found.starts[index], found.ends[index])
-
-
-def whole_passage(passages: Passages, row: int) -> Place:
-    return Place(passages.turns[row], *passages.span(row))
-
-
-def _records(evidence: Sequence[Evidence], texts: Sequence[str]) -> Iterator[dict[str, Any]]:
-    for found in sorted(evidence, key=lambda found: found.cue):
-        cue, question = found.cue, found.question
-        yield {
-            "status": found.status,
-            "turns": [question.turn, cue.turn] if question else [cue.turn],
-            "cue": texts[cue.turn][cue.start : cue.end],
-            **vars(cue),
-            "question": dict(vars(question)) if question else None,
-            "confidence": round(found.confidence, 2),
-        }
+def _record(found: Evidence, texts: Sequence[str]) -> dict[str, Any]:
+    cue, question = found.cue, found.question
+    return {
+        "status": found.status,
+        "turns": [question.turn, cue.turn] if question else [cue.turn],
+        "cue": texts[cue.turn][cue.start : cue.end],
+        **cue._asdict(),
+        "question": question._asdict() if question else None,
+        "confidence": round(found.confidence, 2),
+    }
 
 
 def findings(evidence: Sequence[Evidence], texts: Sequence[str]) -> dict[str, dict[str, Any]]:
     """An item that is both affirmed and denied is present, and shows both."""
     result = {}
     for item, name in enumerate(ITEM_NAMES):
-        records = list(_records([found for found in evidence if found.item == item], texts))
+        records = [_record(found, texts) for found in evidence if found.item == item]
         statuses = {record["status"] for record in records}
         result[name] = {
             "status": next((status for status in STATUSES if status in statuses), NOT_FOUND),
@@ -62,3 +42,18 @@ def findings(evidence: Sequence[Evidence], texts: Sequence[str]) -> dict[str, di
             "evidence": records,
         }
     return result
+
+
+def cue_spans(doc: Doc, evidence: Sequence[Evidence]) -> list[Span]:
+    """Labelled with the item and the status, as in `SLEEP_PRESENT`."""
+    offsets = get_column(doc, "offset") if evidence else []
+    spans = (
+        doc.char_span(
+            offsets[cue.turn] + cue.start,
+            offsets[cue.turn] + cue.end,
+            label=f"{ITEM_NAMES[item]}_{status}".upper(),
+            alignment_mode="expand",
+        )
+        for item, status, _, cue, _ in evidence
+    )
+    return [span for span in spans if span]

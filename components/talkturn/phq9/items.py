@@ -20,5 +20,9 @@ NOT_FOUND = "not_found"
 OTHER = "other"
 # Said of a third person. From a relative in the room, that person is the patient.
 THEY_HAVE, THEY_LACK = "they_have", "they_lack"
-# "Trouble sleeping?", "Sleeping well?", "How is your sleep?", "Any fever, cough or insomnia?"
-FRAMES = ("asks_symptom", "asks_well", "asks_open", "asks_list")
+# "Trouble sleeping?", "Sleeping well?", "How is your sleep?". Each gives a reply its own meaning.
+ASKS_SYMPTOM, ASKS_WELL, ASKS_OPEN = REPLY_FRAMES = ("asks_symptom", "asks_well", "asks_open")
+# "Any fever, cough or insomnia?", and "Can you control the thoughts?", which takes them as given.
+ASKS_LIST, ASKS_DETAIL = "asks_list", "asks_detail"
+FRAMES = (*REPLY_FRAMES, ASKS_LIST, ASKS_DETAIL)
+LABELS = (*STATUSES, OTHER, THEY_HAVE, THEY_LACK, *FRAMES)

@@ -1,108 +1,74 @@
-"""Phrases for each item, and where they stand in a text."""
+"""Phrases for each item, ours and the user's, and where they stand in a conversation."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import NamedTuple, Self
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
 
-import numpy as np
-import spacy
-
-from talkturn.features.ngrams import KeyRows, combine
+from talkturn.dialogue import Match, Phrases, Words
+from talkturn.phq9.format1 import HashedPhrases
 from talkturn.phq9.items import ITEM_NAMES
-from talkturn.phq9.word_forms import word_forms
 
-KINDS = ("symptom", "well", "topic")
-_PREFIX = -1
+SYMPTOM, WELL, TOPIC = KINDS = ("symptom", "well", "topic")
+# A phrase matches across these.
+PADDING = "a an the to really very so just quite even ever bit pretty actually kinda too that"
+# A label is an item and a kind, and then this if the phrase is a user's.
+ADDED = "added"
 
 
 class Entry(NamedTuple):
     phrase: str
     item: str
-    kind: str = "symptom"
-    from_user: bool = False
-
-
-class Match(NamedTuple):
-    """`start` and `end` are positions in the bags that were searched."""
-
-    row: int
-    start: int
-    end: int
-    item: int
-    kind: int
-    from_user: bool
+    kind: str = SYMPTOM
 
 
 @dataclass(frozen=True)
-class PhraseLexicon:
-    """`keys` holds the sorted hashes of the phrases and of their beginnings."""
+class Lexicon:
+    """`phrases` are listed by label. `hashed` is the state of a format-1 user's phrases."""
 
-    keys: np.ndarray
-    meanings: np.ndarray
-    # The entries of one or two words, for retrofitting: a line of item, then words, for each.
-    terms: str
+    phrases: dict[str, list[str]] = field(default_factory=dict)
+    hashed: dict[str, Any] | None = None
 
-    @classmethod
-    def empty(cls) -> Self:
-        return cls(np.zeros(1, np.uint64), np.full(1, _PREFIX, np.int8), "")
-
-    def with_entries(self, entries: Iterable[Entry]) -> "PhraseLexicon":
-        """Where two entries have one phrase, the later one holds."""
-        meanings = dict(zip(self.keys.tolist(), self.meanings.tolist(), strict=True))
-        terms = self.terms.splitlines()
-        tokenizer = spacy.blank("en").tokenizer
-        for phrase, item, kind, from_user in entries:
-            forms = word_forms([token.lower_.replace("’", "'") for token in tokenizer(phrase)])
-            stems = forms["stem"][forms["in_phrases"]]
-            if not len(stems):
-                continue
-            key = stems[:1]
-            for next_stem in stems[1:]:
-                meanings.setdefault(key.item(), _PREFIX)
-                key = combine(key, next_stem)
-            meaning = ITEM_NAMES.index(item) * len(KINDS) + KINDS.index(kind)
-            meanings[key.item()] = meaning * 2 + from_user
-            if kind != "well" and len(phrase.split()) <= 2:
-                terms.append(f"{item} {'_'.join(phrase.split())}")
-        keys = sorted(meanings)
-        return PhraseLexicon(
-            np.array(keys, np.uint64),
-            np.array([meanings[key] for key in keys], np.int8),
-            "\n".join(dict.fromkeys(terms)),
-        )
+    def with_entries(self, entries: Iterable[Entry]) -> "Lexicon":
+        phrases = {label: list(listed) for label, listed in self.phrases.items()}
+        for phrase, item, kind in entries:
+            phrases.setdefault(f"{item} {kind} {ADDED}", []).append(phrase)
+        return replace(self, phrases=phrases)
 
     def terms_by_item(self) -> dict[str, list[str]]:
-        """Two words are joined by `_`, as ConceptNet and word2vec join them."""
-        terms: dict[str, list[str]] = {}
-        for item, term in map(str.split, self.terms.splitlines()):
-            terms.setdefault(item, []).append(term)
-        return terms
+        """The phrases of one or two words, joined by `_` as ConceptNet and word2vec join them."""
+        terms: dict[str, dict[str, None]] = {}
+        for label, listed in self.phrases.items():
+            item, kind, *_ = label.split()
+            if item in ITEM_NAMES and kind != WELL:
+                short = ("_".join(words) for words in map(str.split, listed) if len(words) <= 2)
+                terms.setdefault(item, {}).update(dict.fromkeys(short))
+        return {item: list(listed) for item, listed in terms.items()}
 
-    def find(self, stems: KeyRows) -> list[Match]:
-        """In order. Of an item's phrases that overlap, the longest is kept, then the last."""
-        found = []
-        starts, keys, length = np.arange(len(stems.keys)), stems.keys, 1
-        rows = np.append(stems.rows, -1)
-        while len(starts):
-            places = np.searchsorted(self.keys, keys) % len(self.keys)
-            known = self.keys[places] == keys
-            starts, keys, meanings = starts[known], keys[known], self.meanings[places[known]]
-            whole = meanings != _PREFIX
-            for start, meaning in zip(
-                starts[whole].tolist(), meanings[whole].tolist(), strict=True
-            ):
-                item, kind = divmod(meaning // 2, len(KINDS))
-                row = int(rows[start])
-                found.append(Match(row, start, start + length, item, kind, bool(meaning % 2)))
-            goes_on = rows[starts + length] == rows[starts]
-            starts = starts[goes_on]
-            keys = combine(keys[goes_on], stems.keys[starts + length])
-            length += 1
-        taken: set[tuple[int, int]] = set()
+    @cached_property
+    def _matcher(self) -> Phrases:
+        return Phrases(self.phrases, skip=PADDING.split())
+
+    def find(self, words: Words) -> list[Match]:
+        """Of an item's phrases that overlap, the longest is kept, and a user's before ours."""
+        found = [*self._matcher.find(words, overlapping=True), *self._find_hashed(words)]
+        found.sort(key=lambda each: (each.first_word - each.end_word, ADDED not in each.label))
+        taken: set[tuple[str, int]] = set()
         kept = []
-        for match in reversed(found):
-            covered = {(match.item, position) for position in range(match.start, match.end)}
+        for match in found:
+            section = match.label.partition(" ")[0]
+            owner = section if section in ITEM_NAMES else match.label
+            covered = {(owner, word) for word in range(match.first_word, match.end_word)}
             if taken.isdisjoint(covered):
                 taken |= covered
                 kept.append(match)
-        return sorted(kept)
+        return sorted(kept, key=lambda match: match.first_word)
+
+    def _find_hashed(self, words: Words) -> Iterator[Match]:
+        for meaning, first, end in HashedPhrases(**self.hashed).find(words) if self.hashed else ():
+            item, kind = divmod(meaning, len(KINDS))
+            place = int(words.turns[first]), int(words.starts[first]), int(words.ends[end - 1])
+            yield Match(f"{ITEM_NAMES[item]} {KINDS[kind]} {ADDED}", *place, first, end)
+
+    def get_state(self) -> dict[str, Any]:
+        return {"phrases": self.phrases, "hashed": self.hashed}

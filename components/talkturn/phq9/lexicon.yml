@@ -143,3 +143,21 @@ suicide:
     - (lot|much|plenty|everything|reasons) to live (for|), want to live, glad to be alive, keep (myself|yourself) safe
   topic:
     - die, dying, dead, death, alive, funeral, worth living, exist, razor, blade, rope, lethal, fatal
+# Words beside a mention, and questions that lean on what was said before them.
+context:
+  good:
+    - fine, good, okay, well, normal, normally, great, alright, all right, best, healthy, stable, improved, better, decent, solid
+  bad:
+    - bad, badly, terrible, terribly, awful, poor, poorly, worse, low, lower, rubbish, horrible, dreadful, struggle, hard, less, down, shot, lousy
+    - trouble, problem, difficulty, difficult, issue, change, bother, complain, affect, decreased, reduced, lost, lack
+  over:
+    - passed, cleared, sorted, resolved, behind me, recovered, settled, lifted, got over, history, long gone
+  now:
+    - now, lately, recently, still, again, these days, currently, this (week|month), since, keep, always, every
+  refers_back:
+    - (happened|happen|true|so|case) (to|for) you, (anything|something|thoughts|feelings|felt|feel) like (that|this)
+    - (felt|feel) (that|this) way, (those|these|such) (thoughts|feelings), (what|how) about you, have you ?, do you ?
+  risk:
+    - (have|got|made) (any|) plan, method, gun, firearm, weapon, rope, access, stockpiled, attempt, ever tried
+    - tried before, intend, intent, intention, act on, do it, done anything, take any of, did you take, note
+    - preparations, about how, how close, (stops|stopped) you

@@ -24,15 +24,16 @@ def expand(pattern: str) -> Iterator[str]:
     return (" ".join("".join(choice).split()) for choice in product(*parts))
 
 
-def our_entries() -> list[Entry]:
+def our_phrases() -> dict[str, list[str]]:
+    """By section and kind, as in `sleep symptom`."""
     lexicon: Any = srsly.read_yaml(OUR_LEXICON)
-    return [
-        Entry(phrase, item, kind)
-        for item, kinds in lexicon.items()
+    return {
+        f"{section} {kind}": [
+            phrase for pattern in ",".join(lines).split(",") for phrase in expand(pattern)
+        ]
+        for section, kinds in lexicon.items()
         for kind, lines in kinds.items()
-        for pattern in ",".join(lines).split(",")
-        for phrase in expand(pattern)
-    ]
+    }
 
 
 def read_entries(path: Path) -> list[Entry]:
@@ -45,7 +46,7 @@ def read_entries(path: Path) -> list[Entry]:
         if kind not in KINDS:
             raise InputError(path, f"a kind must be one of {', '.join(KINDS)}", line)
         if (item := _item_named(name, path, line)) and phrase:
-            entries.append(Entry(phrase.lower().replace("_", " "), item, kind, from_user=True))
+            entries.append(Entry(phrase.lower().replace("_", " "), item, kind))
     if not entries:
         raise InputError(path, "this lexicon has no phrases")
     return entries

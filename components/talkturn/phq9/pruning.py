@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 
 import numpy as np
-from spacy.tokens import Doc
 
+from talkturn.dialogue import Dialogue
 from talkturn.phq9.evidence import Evidence
+from talkturn.phq9.lexicon import KINDS, TOPIC
 from talkturn.phq9.passages import Passages
-from talkturn.transcript import turn_count
-from talkturn.transcript.exchanges import exchanges, sentences
 
 # A long answer is kept this far on each side of the turn that matters.
 LONGEST_ANSWER = 6
@@ -26,26 +25,27 @@ WIDER_STEMS = tuple(_WIDER.split())
 def relevant_turns(
     passages: Passages, relevance: np.ndarray, evidence: Iterable[Evidence]
 ) -> set[int]:
-    features = passages.features
-    is_wider = np.array([word.startswith(WIDER_STEMS) for word in features.type_texts])
-    rows = set(passages.words.rows[is_wider[features.token_types[passages.words.keys]]].tolist())
-    rows.update(np.flatnonzero(relevance.max(axis=1) >= RELEVANT).tolist())
-    rows.update(row for row, item in passages.matches if passages.best_kind(row, item) != "topic")
+    words = passages.features.words
+    is_wider = np.array([word.startswith(WIDER_STEMS) for word in words.type_texts])
+    types = words.token_types[passages.words.tokens[passages.spoken.keys]]
+    is_named = np.delete(passages.match_flags, KINDS.index(TOPIC), axis=2).any(axis=(1, 2))
+    rows = passages.spoken.rows[is_wider[types]].tolist()
+    rows += np.flatnonzero(is_named | (relevance.max(axis=1) >= RELEVANT)).tolist()
     cited = {place.turn for found in evidence for place in (found.cue, found.question) if place}
     return cited.union(passages.turns[row] for row in rows)
 
 
-def prune(doc: Doc, relevant: Iterable[int], *, context: int = 1) -> list[int]:
+def prune(dialogue: Dialogue, relevant: Iterable[int], *, context: int = 1) -> list[int]:
     """The relevant turns, the rest of their exchanges, and `context` turns on each side."""
     relevant = set(relevant)
     kept = {near for turn in relevant for near in range(turn - context, turn + context + 1)}
-    turn_of = sentences(doc).turns
-    for exchange in exchanges(doc) if relevant else ():
-        turns = sorted({turn_of[index] for index in exchange.question + exchange.answer})
+    turn_of = dialogue.utterances.turns
+    for exchange in dialogue.exchanges if relevant else ():
+        turns = sorted({turn_of[index] for index in exchange.questions + exchange.answer})
         for position, turn in enumerate(turns):
             if turn in relevant:
                 kept.add(turns[0])
                 kept.update(
                     turns[max(position - LONGEST_ANSWER, 0) : position + LONGEST_ANSWER + 1]
                 )
-    return sorted(kept.intersection(range(turn_count(doc))))
+    return sorted(kept.intersection(range(len(dialogue.speakers))))

@@ -1,27 +1,51 @@
-"""Fitting the detector to labelled passages."""
+"""Fitting the detector to labelled turns."""
 
+import zlib
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 from spacy.language import Language
 
+from talkturn.dialogue import NOTHING, read
 from talkturn.errors import TalkturnError
 from talkturn.features import find_featurizer
+from talkturn.features.ngrams import KeyRows
 from talkturn.learning.linear import LinearModel, sigmoid
-from talkturn.phq9 import detector
 from talkturn.phq9.cases import Case
-from talkturn.phq9.classifier import Classifier
-from talkturn.phq9.detector import Detector
-from talkturn.phq9.items import FRAMES, ITEM_NAMES, OTHER
-from talkturn.phq9.lexicon import PhraseLexicon
+from talkturn.phq9.detector import WORTH_READING, Classifier, Detector, featurize_replies, logit
+from talkturn.phq9.items import FRAMES, ITEM_NAMES, OTHER, PRESENT, REPLY_FRAMES, SUICIDE, UNCLEAR
+from talkturn.phq9.lexicon import SYMPTOM, Lexicon
+from talkturn.phq9.mentions import Mention, featurize_mentions
 from talkturn.phq9.passages import Passages
 from talkturn.transcript import CLINICIAN, PATIENT, Conversation, Turn, make_doc
-from talkturn.transcript.exchanges import sentences
 
-# The encoder reads the passages that pass the gate, and one in this many of the others.
-SAMPLED = 10
+CASES_IN_A_DOC = 500
+# The encoder's model sees the passages that the words leave in doubt, and a sample of the others.
+IN_DOUBT, SAMPLED = 0.01, 8
+# One group of cases in this many is held out to calibrate, before the last fit takes them all.
+HELD_OUT = 3
+# A reply's polarity is read after one of these.
+QUESTIONS = dict(zip(REPLY_FRAMES, ("Do you have that?", "Is it okay?", "How is it?"), strict=True))
+
+
+@dataclass
+class Batch:
+    """`labels` by row and item: none if the row is not about the item, and None if unknown."""
+
+    passages: Passages
+    labels: dict[tuple[int, int], str | None]
+    roles: list[str]
+    held_out: np.ndarray
+
+    @property
+    def targets(self) -> np.ndarray:
+        targets = np.zeros((len(self.passages), len(ITEM_NAMES)), dtype=int)
+        for place, label in self.labels.items():
+            targets[place] = 1 if label else -1
+        return targets
 
 
 class EachItem:
@@ -37,77 +61,142 @@ class EachItem:
         self.intercept_ = np.hstack([model.intercept_ for model in models])
 
 
-def _passages(nlp: Language, lexicon: PhraseLexicon, cases: Sequence[Case]) -> Passages:
-    doc = make_doc(nlp, Conversation("cases", [Turn(None, case.text) for case in cases]))
-    found = sentences(doc)
-    ranges = [found.of_turn(turn) for turn in range(len(cases))]
-    features = find_featurizer(nlp).featurize(doc)
-    return Passages(doc, features, lexicon, found, ranges, turns_are_encoded=False)
+def _passages(nlp: Language, lexicon: Lexicon, turns: list[Turn]) -> Passages:
+    doc = make_doc(nlp, Conversation("cases", turns))
+    return Passages(read(doc), find_featurizer(nlp).featurize(doc), lexicon)
 
 
-def _relevance_targets(cases: Sequence[Case]) -> np.ndarray:
-    targets = np.zeros((len(cases), len(ITEM_NAMES)), dtype=int)
-    for row, case in enumerate(cases):
-        for item, label in case.items.items():
-            targets[row, ITEM_NAMES.index(item)] = 1 if label else -1
-    return targets
+def _labels(passages: Passages, turn: int, case: Case) -> Iterator[tuple[tuple[int, int], Any]]:
+    """A mark that spans passages goes to those with the item's phrases. The rest are unknown."""
+    for start, end, name, label in sorted(case.all_marks, key=lambda mark: mark[0] - mark[1]):
+        item, words = ITEM_NAMES.index(name), passages.words.between(turn, start, end)
+        rows = range(passages.of_word(words[0]), passages.of_word(words[-1]) + 1) if words else []
+        likely = [row for row in rows if passages.asks(row) == (label in FRAMES)] or list(rows)
+        if len(likely) > 1:
+            likely = [row for row in likely if (row, item) in passages.matches]
+        yield from (((row, item), label if row in likely else None) for row in rows)
 
 
-def _fit_relevance(
-    passages: Passages, targets: np.ndarray
-) -> tuple[LinearModel, LinearModel | None]:
-    """The model of words, and that of the encoder if there is one."""
-    if not ((targets == 1).any(axis=0) & (targets == 0).any(axis=0)).all():
-        raise TalkturnError("The PHQ-9 cases need passages for each of the nine items.")
-    dense = detector.word_features(passages)
-    by_words = LinearModel.fit(EachItem(), passages.ngrams, dense, targets, max_keys=8000)
-    if passages.features.encoder is None:
-        return by_words, None
-    chances = sigmoid(by_words.scores(passages.ngrams, dense))
-    chosen = (chances.max(axis=1) > detector.GATE) | (targets == 1).any(axis=1)
-    chosen[::SAMPLED] = True
-    rows = np.flatnonzero(chosen).tolist()
-    features = detector.encoded_features(passages, rows)
-    return by_words, LinearModel.fit(EachItem(), *features, targets[rows], max_keys=5000)
+def make_batches(nlp: Language, lexicon: Lexicon, cases: Sequence[Case]) -> Iterator[Batch]:
+    for start in range(0, len(cases), CASES_IN_A_DOC):
+        part = cases[start : start + CASES_IN_A_DOC]
+        passages = _passages(nlp, lexicon, [Turn(None, case.text) for case in part])
+        labels = dict(pair for at, case in enumerate(part) for pair in _labels(passages, at, case))
+        groups = np.array([zlib.crc32((case.group or case.text).encode()) for case in part])
+        roles = [part[turn].role for turn in passages.turns]
+        yield Batch(passages, labels, roles, groups[passages.turns] % HELD_OUT == 0)
 
 
-def _fit_claims(
-    passages: Passages, cases: Sequence[Case], by_words: LinearModel
-) -> Iterator[tuple[str, Classifier]]:
-    """A lexicon phrase in a passage that is not about its item teaches what does not count."""
-    labels = dict.fromkeys(passages.matches, OTHER)
-    for row, case in enumerate(cases):
-        for item, label in case.items.items():
-            labels.pop((row, ITEM_NAMES.index(item)), None)
-            if label and len(passages.word_tokens(row)):
-                labels[row, ITEM_NAMES.index(item)] = label
-    for role in (PATIENT, CLINICIAN):
-        mentions = sorted(place for place in labels if cases[place[0]].role == role)
-        said = [labels[place] for place in mentions]
-        _require_two(said, f"the {role}'s passages")
-        features = detector.mention_features(by_words, passages, mentions)
-        yield role, Classifier.fit(*features, said, max_keys=6000)
+def _fit_relevance(batches: Sequence[Batch], used: np.ndarray) -> Detector:
+    targets = np.vstack([batch.targets for batch in batches])
+    if not ((targets[used] == 1).any(axis=0) & (targets[used] == 0).any(axis=0)).all():
+        raise TalkturnError("The PHQ-9 cases need several passages for each of the nine items.")
+    ngrams = KeyRows.stack([batch.passages.ngrams for batch in batches])
+    dense = np.vstack([batch.passages.lexical for batch in batches])
+    by_words = LinearModel.fit(EachItem(), ngrams.take(used), dense[used], targets[used])
+    if batches[0].passages.features.encoder is None:
+        return Detector(by_words, None, {})
+    rows = (sigmoid(by_words.scores(ngrams, dense)) > IN_DOUBT).any(axis=1)
+    rows[::SAMPLED] = True
+    rows = used & (rows | (targets == 1).any(axis=1))
+    parts = np.split(rows, np.cumsum([len(batch.passages) for batch in batches]))
+    encoded = np.vstack([batch.passages.encoded[part] for batch, part in zip(batches, parts, strict=False)])
+    inputs = ngrams.take(rows), np.hstack([dense[rows], encoded]), targets[rows]
+    return Detector(by_words, LinearModel.fit(EachItem(), *inputs, max_keys=8000), {})
 
 
-def _fit_replies(passages: Passages, cases: Sequence[Case]) -> Iterator[tuple[str, Classifier]]:
-    for frame in FRAMES:
-        rows = [row for row, case in enumerate(cases) if frame in case.replies]
-        labels = [cases[row].replies[frame] for row in rows]
-        _require_two(labels, f"replies to '{frame}'")
-        features = detector.reply_features(passages, rows)
-        yield frame, Classifier.fit(*features, labels, max_keys=3000)
-
-
-def fit_detector(nlp: Language, lexicon: PhraseLexicon, cases: Sequence[Case]) -> Detector:
-    statements = [case for case in cases if not case.replies]
-    replies = [case for case in cases if case.replies]
-    passages = _passages(nlp, lexicon, statements)
-    by_words, by_encoder = _fit_relevance(passages, _relevance_targets(statements))
-    classifiers = dict(_fit_claims(passages, statements, by_words))
-    classifiers.update(_fit_replies(_passages(nlp, lexicon, replies), replies))
-    return Detector(by_words, by_encoder, classifiers)
-
-
-def _require_two(labels: Sequence[str | None], what: str) -> None:
+def _fit_classifier(
+    features: Sequence[tuple[KeyRows, np.ndarray]], labels: Sequence[str], what: str
+) -> Classifier:
     if len(set(labels)) < 2:
         raise TalkturnError(f"The PHQ-9 cases need two labels or more among {what}.")
+    ngrams, dense = zip(*features, strict=True)
+    estimator = LogisticRegression(C=15, max_iter=300, tol=3e-4)
+    inputs = KeyRows.stack(ngrams), np.vstack(dense, dtype=np.float32), np.array(labels)
+    model = LinearModel.fit(estimator, *inputs, max_keys=12_000)
+    return Classifier(estimator.classes_.tolist(), model)
+
+
+def _labelled_mentions(
+    detector: Detector, batch: Batch, rows: np.ndarray, *, all_labelled: bool
+) -> list[tuple[Mention, str, float]]:
+    """With their labels and relevance. Those that only seem relevant teach what does not count."""
+    passages, targets = batch.passages, batch.targets
+    relevance = detector.relevance(passages)
+    wanted = (relevance >= WORTH_READING) & (targets >= 0)
+    wanted |= all_labelled & (targets == 1)
+    found = []
+    for mention in detector.mentions(passages, wanted & rows[:, None]):
+        label = batch.labels.get(mention[:2]) or OTHER
+        # In "I won't kill myself, I just want to die", only the second is what the label means.
+        if label == PRESENT and mention.kind == SYMPTOM and len(passages.matches[mention[:2]]) > 1:
+            if passages.dialogue.assertions.of(mention.words).negated:
+                continue
+        found.append((mention, label, float(relevance[mention[:2]])))
+    return found
+
+
+def fit_statements(batches: Sequence[Batch], *, hold_out: bool) -> Detector:
+    used = [~(batch.held_out & hold_out) for batch in batches]
+    detector = _fit_relevance(batches, np.concatenate(used))
+    found = [
+        _labelled_mentions(detector, batch, rows, all_labelled=True)
+        for batch, rows in zip(batches, used, strict=True)
+    ]
+    for role in (PATIENT, CLINICIAN):
+        features, labels = [], []
+        for batch, labelled in zip(batches, found, strict=True):
+            if own := [each for each in labelled if batch.roles[each[0].row] == role]:
+                features.append(featurize_mentions(batch.passages, [each[0] for each in own]))
+                labels += [label for _, label, _ in own]
+        detector.classifiers[role] = _fit_classifier(features, labels, f"the {role}'s passages")
+    return detector
+
+
+def _fit_scaling(detector: Detector, batches: Sequence[Batch]) -> list[list[float]]:
+    """Platt scaling of the probability of `present`, on cases that `detector` has not seen."""
+    seen: list[list[tuple[float, bool]]] = [[], []]
+    for batch in batches:
+        rows = batch.held_out & (np.array(batch.roles) == PATIENT)
+        labelled = _labelled_mentions(detector, batch, rows, all_labelled=False)
+        probs = detector.read(PATIENT, batch.passages, [each[0] for each in labelled])
+        for (mention, label, relevance), each in zip(labelled, probs, strict=True):
+            if label != UNCLEAR:
+                pair = logit(relevance * each.get(PRESENT, 0)), label == PRESENT
+                seen[mention.item != SUICIDE].append(pair)
+    scaling = []
+    for pairs in seen:
+        if len({is_present for _, is_present in pairs}) < 2:
+            scaling.append([1.0, 0.0])
+            continue
+        scores, truths = zip(*pairs, strict=True)
+        model = LogisticRegression().fit(np.array(scores)[:, None], truths)
+        scaling.append([model.coef_.item(), model.intercept_.item()])
+    return scaling
+
+
+def fit_replies(nlp: Language, lexicon: Lexicon, cases: Sequence[Case]) -> dict[str, Classifier]:
+    classifiers = {}
+    for frame, question in QUESTIONS.items():
+        own = [case for case in cases if frame in case.replies]
+        turns = [turn for case in own for turn in (Turn("A", question), Turn("B", case.text))]
+        passages = _passages(nlp, lexicon, turns)
+        rows, polarities = [], []
+        for turn in range(0, len(turns), 2):
+            answer = passages.dialogue.answer(turn, 0, len(question))
+            rows.append(passages.of_place(answer.place) if answer else passages.of_turn(turn + 1)[0])
+            polarities.append(answer.exchange.polarity if answer else NOTHING)
+        features = [featurize_replies(passages, rows, polarities)] if rows else []
+        labels = [case.replies[frame] for case in own]
+        classifiers[frame] = _fit_classifier(features, labels, f"replies to '{frame}'")
+    return classifiers
+
+
+def fit_detector(nlp: Language, lexicon: Lexicon, cases: Sequence[Case]) -> Detector:
+    batches = list(make_batches(nlp, lexicon, [case for case in cases if not case.replies]))
+    if not batches:
+        raise TalkturnError("The PHQ-9 cases need several passages for each of the nine items.")
+    scaling = _fit_scaling(fit_statements(batches, hold_out=True), batches)
+    detector = fit_statements(batches, hold_out=False)
+    detector.classifiers.update(fit_replies(nlp, lexicon, cases))
+    return replace(detector, scaling=scaling)

@@ -1,0 +1,105 @@
+"""Where a passage speaks of an item, and the features of what it says there."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from talkturn.dialogue import Place
+from talkturn.features.ngrams import KeyRows
+from talkturn.phq9.items import ITEM_NAMES
+from talkturn.phq9.lexicon import ADDED, KINDS, TOPIC
+from talkturn.phq9.passages import Passages
+
+# The kind of a mention that no phrase of the lexicon shows.
+GUESS = "guess"
+MOST_MENTIONS = 4
+BEFORE, AFTER = 8, 5
+_KINDS = (*KINDS, GUESS)
+# What a flag and a unit vector count for beside the n-grams, which together have unit length.
+FLAG, VECTOR = 0.35, 0.6
+
+
+class Mention(NamedTuple):
+    """`words` count the dialogue's words."""
+
+    row: int
+    item: int
+    words: range
+    kind: str
+    is_added: bool = False
+
+    def place(self, passages: Passages) -> Place:
+        start, end = passages.words.starts[self.words[0]], passages.words.ends[self.words[-1]]
+        return Place(passages.turns[self.row], int(start), int(end))
+
+
+def find_mentions(passages: Passages, row: int, item: int, direction: np.ndarray) -> list[Mention]:
+    """The item's phrases, or else the word whose vector lies furthest in its `direction`."""
+    found = [
+        Mention(row, item, range(first, end), label.split()[1], label.endswith(ADDED))
+        for label, *_, first, end in passages.matches.get((row, item), ())
+    ]
+    if found:
+        telling = [mention for mention in found if mention.kind != TOPIC]
+        return (telling or found)[-MOST_MENTIONS:]
+    words = passages.spoken.keys[slice(*passages.spoken.rows.searchsorted([row, row + 1]))]
+    if not len(words):
+        return []
+    word = int(words[np.argmax(passages.word_vectors(words) @ direction)])
+    return [Mention(row, item, range(word, word + 1), GUESS)]
+
+
+def _flags(passages: Passages, mention: Mention, clause: range) -> list[bool]:
+    """What is asserted, of each kind of phrase apart: "not sad" and "not happy" differ."""
+    dialogue, row = passages.dialogue, mention.row
+    asserted = [cue is not None for cue in dialogue.assertions.of(mention.words)]
+    is_negated = asserted[0]
+    tones = [False] * 4
+    for column, tone in enumerate(("good", "bad")):
+        for match in passages.context.get((row, tone), ()):
+            if match.first_word in clause and match.first_word not in mention.words:
+                negated = dialogue.assertions.of(range(match.first_word, match.end_word)).negated
+                tones[2 * column + (negated is not None)] = True
+    by_kind = [
+        mention.kind == kind and flag
+        for kind in _KINDS
+        for flag in (not is_negated, is_negated, *tones)
+    ]
+    before = set(passages.words.norms[passages.first_words[row] : mention.words.stop])
+    asks_next = passages.turns[row + 1 : row + 2] == [passages.turns[row]] and passages.asks(row + 1)
+    return [
+        *asserted[1:],
+        *by_kind,
+        *(mention.item == item for item in range(len(ITEM_NAMES))),
+        *((row, kind) in passages.context for kind in ("over", "now")),
+        not before.isdisjoint(("i", "me", "myself")),
+        not before.isdisjoint(("you", "your", "yourself")),
+        not before.isdisjoint(("he", "she", "his", "her", "himself", "herself")),
+        asks_next and passages.asks(row),
+    ]
+
+
+def _side_by_side(parts: Sequence[KeyRows]) -> KeyRows:
+    """Each part's keys are changed in its own way, so that they get their own weights."""
+    keys = np.concatenate([part.keys + np.uint32(number) for number, part in enumerate(parts)])
+    rows = np.concatenate([part.rows for part in parts])
+    order = np.argsort(rows, kind="stable")
+    return KeyRows(keys[order], rows[order], parts[0].count)
+
+
+def featurize_mentions(passages: Passages, mentions: Sequence[Mention]) -> tuple[KeyRows, np.ndarray]:
+    """The n-grams of the passage, and of the clause before, in and after the mention."""
+    clauses, ranges, flags = passages.dialogue.clauses, [], []
+    for mention in mentions:
+        start, stop = mention.words.start, mention.words.stop
+        first = clauses.first_words[clauses.of_word(start)]
+        end = clauses.end_words[clauses.of_word(stop - 1)]
+        whole = passages.first_words[mention.row], passages.end_words[mention.row]
+        left, right = (max(first, start - BEFORE), start), (stop, min(end, stop + AFTER))
+        ranges.append([whole, left, (start, stop), right])
+        flags.append(_flags(passages, mention, range(first, end)))
+    firsts, ends = np.array(ranges).T.tolist()
+    parts = [passages.ngrams_of(passages.spoken_in(*part)) for part in zip(firsts, ends, strict=True)]
+    encoded = passages.encoded[[mention.row for mention in mentions]]
+    return _side_by_side(parts), np.hstack([np.array(flags, np.float32) * FLAG, encoded * VECTOR])

@@ -1,0 +1,149 @@
+"""What each passage says of the items by itself."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from talkturn.dialogue import NO, Place
+from talkturn.phq9.detector import WORTH_READING, Detector, Probs
+from talkturn.phq9.evidence import Evidence
+from talkturn.phq9.items import DENIED, OTHER, PRESENT, SUICIDE, THEY_HAVE, THEY_LACK, UNCLEAR
+from talkturn.phq9.lexicon import SYMPTOM
+from talkturn.phq9.mentions import GUESS, Mention
+from talkturn.phq9.passages import Passages
+from talkturn.transcript import CLINICIAN, PATIENT
+from talkturn.transcript import OTHER as COMPANION
+
+# The least probabilities that are reported.
+FINDING = 0.35
+# Suicide is present at the first where the lexicon finds words for it, and else at the second.
+SUICIDE_IN_WORDS, SUICIDE_IMPLIED = 0.5, 0.7
+# Below those it is unclear, from these on.
+SIGN_IN_WORDS, SIGN_IMPLIED = 0.25, 0.4
+# A denial of suicide is unclear if the opposite is this likely.
+DOUBT = 0.15
+
+
+class Reading(NamedTuple):
+    """The probability that a mention is about its item, and that of each label if it is."""
+
+    mention: Mention
+    relevance: float
+    probs: Probs
+
+    def prob(self, *labels: str) -> float:
+        return self.relevance * sum(self.probs.get(label, 0) for label in labels)
+
+
+class Statements:
+    """`roles` has each turn's role. Rows whose `relevance` is 0 are not read."""
+
+    def __init__(
+        self,
+        detector: Detector,
+        passages: Passages,
+        relevance: np.ndarray,
+        roles: Sequence[str | None],
+    ) -> None:
+        self.detector, self.passages, self.relevance = detector, passages, relevance
+        self.roles = [roles[turn] for turn in passages.turns]
+        mentions = detector.mentions(passages, relevance >= WORTH_READING)
+        # Roles may be wrong or unknown, so suicide is read in every turn as if a patient spoke.
+        self.as_patient = self._read(
+            PATIENT,
+            [m for m in mentions if m.item == SUICIDE or self.roles[m.row] in (PATIENT, COMPANION)],
+        )
+        self.as_clinician = self._read(
+            CLINICIAN,
+            [
+                m
+                for m in mentions
+                if self.roles[m.row] == CLINICIAN or (m.item, self.roles[m.row]) == (SUICIDE, None)
+            ],
+        )
+
+    def _read(self, role: str, mentions: list[Mention]) -> dict[tuple[int, int], Reading]:
+        """Of a passage's mentions of an item, one that affirms it wins, and then the most telling."""
+
+        def weight(reading: Reading) -> float:
+            present = reading.probs.get(PRESENT, 0)
+            return 1 + present if present >= 0.5 else 1 - reading.probs.get(OTHER, 0)
+
+        probs = self.detector.read(role, self.passages, mentions)
+        readings = [
+            Reading(mention, float(self.relevance[mention.row, mention.item]), each)
+            for mention, each in zip(mentions, probs, strict=True)
+        ]
+        return {reading.mention[:2]: reading for reading in sorted(readings, key=weight)}
+
+    def evidence(self) -> Iterator[tuple[tuple[int, int], Evidence]]:
+        """By row and item. Of two for one place, the later holds."""
+        for place, reading in self.as_patient.items():
+            role = self.roles[place[0]]
+            if found := self._decide(reading) if role == PATIENT else self._of_speaker(reading):
+                yield place, found
+            if role == COMPANION and (found := self._of_third_person(reading)):
+                yield place, found
+        for place, reading in self.as_clinician.items():
+            found = self._decide(reading) if self.roles[place[0]] == CLINICIAN else None
+            if found and found.status != UNCLEAR and not self._is_disputed(reading.mention):
+                yield place, found
+
+    def cue(self, mention: Mention) -> Place:
+        """The mention's sentence, or its passage if that is shorter."""
+        sentences = self.passages.dialogue.sentences
+        turn, start, end = sentences.place(sentences.of_word(mention.words.start))
+        passage = self.passages.place(mention.row)
+        return Place(turn, max(start, passage.start), min(end, passage.end))
+
+    def _decide(self, reading: Reading) -> Evidence | None:
+        mention = reading.mention
+        present, denied, possible = (
+            self.detector.calibrated(mention.item, reading.prob(*labels))
+            for labels in ([PRESENT], [DENIED], [PRESENT, UNCLEAR])
+        )
+        if mention.item != SUICIDE:
+            prob, status = max((present, PRESENT), (denied, DENIED))
+            is_found = prob >= FINDING
+        elif present >= (SUICIDE_IN_WORDS if mention.kind == SYMPTOM else SUICIDE_IMPLIED):
+            prob, status, is_found = present, PRESENT, True
+        elif denied >= 0.5 and mention.kind != GUESS:
+            prob, status = (denied, DENIED) if possible < DOUBT else (possible, UNCLEAR)
+            is_found = True
+        else:
+            prob, status = possible, UNCLEAR
+            is_found = prob >= (SIGN_IN_WORDS if mention.kind == SYMPTOM else SIGN_IMPLIED)
+        return Evidence(mention.item, status, prob, self.cue(mention)) if is_found else None
+
+    def _of_speaker(self, reading: Reading) -> Evidence | None:
+        """Suicide, in the first person, in a turn that is not known to be the patient's."""
+        mention, words = reading.mention, self.passages.words
+        found = self._decide(reading) if mention.item == SUICIDE else None
+        if not found or found.status == DENIED:
+            return None
+        said = set(words.norms[self.passages.first_words[mention.row] : mention.words.stop])
+        is_own = not said.isdisjoint(("i", "me", "my", "myself"))
+        if self.roles[mention.row] == CLINICIAN:
+            # Clinicians say "I" in their warnings and questions too.
+            clauses = self.passages.dialogue.clauses
+            clause = clauses.norms(clauses.of_word(mention.words.start))
+            is_own &= found.status == PRESENT and {"you", "your", "yourself"}.isdisjoint(clause)
+        elif self.roles[mention.row] is None:
+            is_own |= found.status == PRESENT and not self.passages.asks(mention.row)
+        return found._replace(status=UNCLEAR) if is_own else None
+
+    def _of_third_person(self, reading: Reading) -> Evidence | None:
+        """A companion's "he" or "she" is the patient, who alone can deny suicidal thoughts."""
+        probs = {PRESENT: reading.prob(THEY_HAVE), DENIED: reading.prob(THEY_LACK)}
+        found = self._decide(Reading(reading.mention, 1, probs))
+        if found and (found.item, found.status) == (SUICIDE, DENIED):
+            return found._replace(status=UNCLEAR)
+        return found
+
+    def _is_disputed(self, mention: Mention) -> bool:
+        """As in "You have been feeling low." "No."."""
+        answer = self.passages.dialogue.answer(*mention.place(self.passages))
+        if answer is None or mention.item == SUICIDE:
+            return False
+        return answer.polarity == NO and answer.exchange.is_plain and not answer.exchange.is_negative
