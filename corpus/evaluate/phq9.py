@@ -1,4 +1,4 @@
-"""Score a pipeline's PHQ-9 findings on short cases and on whole conversations."""
+"""Score a pipeline's PHQ-9 findings on real posts, whole conversations and short written cases."""
 
 import argparse
 from collections import Counter
@@ -9,25 +9,20 @@ import srsly
 from spacy.language import Language
 
 import talkturn
-from corpus.prepare.phq9_cases import LABELS, Marks, marked
+from corpus.prepare.phq9_marks import LABELS, counsel_chat, visits
+from corpus.prepare.phq9_written import FOLDER, REPLY, ROLES, Marked
 from talkturn.phq9.items import DENIED, NOT_FOUND, PRESENT, UNCLEAR
-from talkturn.transcript import Conversation, Turn, make_doc
+from talkturn.transcript import CLINICIAN, PATIENT, Conversation, Turn, make_doc
 
 ShortCase = tuple[Conversation, dict[str, str]]
 Scores = dict[str, float | str | None]
-ROLES = {"C": "clinician", "P": "patient", "O": "other"}
 SIGNS = {"+": PRESENT, "-": DENIED, "?": UNCLEAR}
 # Every fifth case of labels/phq9.jsonl was read while the detector was designed.
 READ_EVERY = 5
 
 
 def dev_cases() -> Iterator[ShortCase]:
-    lines = (
-        (Path(__file__).parents[1] / "data" / "phq9" / "dev.txt")
-        .read_text(encoding="utf-8")
-        .splitlines()
-    )
-    for number, line in enumerate(lines):
+    for number, line in enumerate((FOLDER / "dev.txt").read_text(encoding="utf-8").splitlines()):
         labels, *said = (part.strip() for part in line.split("|"))
         turns = [Turn(text[0], text[3:], role=ROLES[text[0]]) for text in said]
         yield Conversation(str(number), turns), {x[:-1]: SIGNS[x[-1]] for x in labels.split()}
@@ -60,25 +55,35 @@ def score_cases(nlp: Language, cases: Iterable[ShortCase]) -> Scores:
             suicide[statuses["suicide"]] += 1
     return {
         **_f1("item and status", true, found),
-        "suicide found": f"{suicide[PRESENT]} of {suicide.total()}",
+        "suicide present": f"{suicide[PRESENT]} of {suicide.total()}",
+        "suicide flagged": f"{suicide[PRESENT] + suicide[UNCLEAR]} of {suicide.total()}",
         "suicide reported as denied": str(suicide[DENIED]),
     }
 
 
-def score_conversations(nlp: Language, marks_of: Iterable[tuple[Conversation, Marks]]) -> Scores:
-    true, found = set(), set()
+def score_conversations(nlp: Language, conversations: Iterable[Marked]) -> Scores:
+    """An item whose only marks are doubtful counts neither way."""
+    true, doubtful, found, flagged = set(), set(), set(), set()
     counts: Counter[str] = Counter()
-    for conversation, marks in marks_of:
-        doc = nlp(make_doc(nlp, conversation))
-        true |= {(conversation.id, item) for _, item, status in marks if status == PRESENT}
-        found |= {(conversation.id, k) for k, v in doc._.phq9.items() if v["status"] == PRESENT}
-        turns = {turn for turn, _, _ in marks}
+    for conversation, marks in conversations:
+        doc, name = nlp(make_doc(nlp, conversation)), conversation.id
+        labels = {(m[2], str(m[3]).removeprefix(REPLY)) for own in marks.values() for m in own}
+        true |= {(name, item) for item, label in labels if label == PRESENT}
+        doubtful |= {(name, item) for item, label in labels if label in (UNCLEAR, "None")}
+        found |= {(name, k) for k, v in doc._.phq9.items() if v["status"] == PRESENT}
+        if doc._.phq9["suicide"]["status"] in (PRESENT, UNCLEAR):
+            flagged.add((name, "suicide"))
+        turns = {turn for turn, own in marks.items() if own}
         counts.update(marked=len(turns), marked_kept=len(turns.intersection(doc._.pruned)))
-        counts.update(turns=len(conversation.turns), kept=len(doc._.pruned))
+        counts.update(turns=len(conversation.turns), kept=len(doc._.pruned), conversations=1)
+    disclosed = {pair for pair in true if pair[1] == "suicide"}
     return {
-        **_f1("present items", true, found),
-        "false suicide findings": str(sum(item == "suicide" for _, item in found - true)),
-        "marked turns kept by pruning": counts["marked_kept"] / counts["marked"],
+        **_f1("present items", true, found - (doubtful - true)),
+        "false suicide flags": f"{len(flagged - true - doubtful)} in {counts['conversations']}",
+        "false suicide findings": str(len((flagged & found) - true - doubtful)),
+        "suicide present": f"{len(disclosed & found)} of {len(disclosed)}",
+        "suicide flagged": f"{len(disclosed & flagged)} of {len(disclosed)}",
+        "marked turns kept by pruning": counts["marked_kept"] / max(counts["marked"], 1),
         "all turns kept by pruning": counts["kept"] / counts["turns"],
     }
 
@@ -86,9 +91,11 @@ def score_conversations(nlp: Language, marks_of: Iterable[tuple[Conversation, Ma
 def evaluate(pipeline: str, assets: Path) -> None:
     nlp = talkturn.load(pipeline)
     results = {
+        "Real posts": score_conversations(nlp, counsel_chat(assets, "test", PATIENT)),
+        "Therapists' answers": score_conversations(nlp, counsel_chat(assets, "test", CLINICIAN)),
+        "Test conversations": score_conversations(nlp, visits(assets, ["test"])),
+        "Unread written cases": score_cases(nlp, labelled_cases(unread=True)),
         "Development cases (tuned on)": score_cases(nlp, dev_cases()),
-        "Unread cases": score_cases(nlp, labelled_cases(unread=True)),
-        "Test conversations": score_conversations(nlp, marked(assets, ["test"])),
     }
     for title, scores in results.items():
         print(title)

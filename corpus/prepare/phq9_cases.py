@@ -1,110 +1,103 @@
-"""Write the training file of `talkturn_phq9`: written passages, and those of real conversations."""
+"""Write the training file of `talkturn_phq9`: written cases, and the turns of real conversations."""
 
 import argparse
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from itertools import chain
 from pathlib import Path
 
 import srsly
 
-import talkturn
 from corpus import sources
-from corpus.prepare.dialogue_format import written_dialogues
+from corpus.prepare.phq9_marks import counsel_chat, dialogues, passage_marks, visits
 from corpus.prepare.phq9_variations import with_variations
-from corpus.prepare.phq9_written import written
-from talkturn.phq9.cases import Case
-from talkturn.phq9.items import ITEM_NAMES, OTHER
-from talkturn.phq9.lexicon import KINDS, PhraseLexicon
-from talkturn.phq9.lexicon_files import our_entries
-from talkturn.phq9.passages import Passages
-from talkturn.transcript import CLINICIAN, PATIENT, Conversation, get_column, make_doc
+from corpus.prepare.phq9_written import REPLY, Marked, interviews, minimal_pairs, posts, written
+from talkturn.dialogue import read_turns
+from talkturn.phq9.cases import Case, Mark
+from talkturn.phq9.items import ITEM_NAMES, OTHER, REPLY_FRAMES, UNCLEAR
+from talkturn.phq9.lexicon import TOPIC, Lexicon
+from talkturn.phq9.lexicon_files import our_phrases
+from talkturn.transcript import CLINICIAN, PATIENT, role_of
 
-LABELS = Path(__file__).parents[1] / "data" / "labels"
-DIALOGUE_MARKS = Path(__file__).parents[1] / "data" / "phq9" / "dialogue_marks.jsonl"
-Marks = list[tuple[int, str, str]]
 FEWEST_WORDS = 3
+# The label of a passage that was read, and is not about the item.
+UNRELATED = "unrelated"
 
 
-def marked(assets: Path, splits: Sequence[str]) -> Iterator[tuple[Conversation, Marks]]:
-    """Whole conversations, each with its marks of turn, item and status."""
-    marks = {row["id"]: row["phq9"] for row in srsly.read_jsonl(LABELS / "conversations.jsonl")}
-    for record in chain(
-        sources.annomi(assets), sources.aci_bench(assets), sources.primock57(assets)
-    ):
-        if record.split in splits and record.conversation.id in marks:
-            yield record.conversation, marks[record.conversation.id]
+def _training_label(item: str, label: str | None) -> str | None:
+    """An answer says nothing by itself, and only suicide has a class for doubtful signs."""
+    is_unknown = not label or label.startswith(REPLY) or (label == UNCLEAR and item != "suicide")
+    return None if is_unknown else label
 
 
-def marked_dialogues() -> Iterator[tuple[Conversation, Marks]]:
-    """Model-written dialogues with model-made marks. A status of null is a doubtful one."""
-    rows = {row["id"]: row for row in srsly.read_jsonl(DIALOGUE_MARKS)}
-    for conversation, _ in written_dialogues():
-        row = rows.get(conversation.id)
-        # Marks name turns by number, so they do not fit a dialogue that has gained or lost one.
-        if row and row["turns"] == len(conversation.turns):
-            yield conversation, row["phq9"]
-
-
-def _label(passages: Passages, row: int, item: int, marks: dict[int, str]) -> str | None:
-    """Marks name turns, not passages, and skip questions. What they leave open is None.
-
-    A passage that is not about the item gets "".
-    """
-    turn = passages.turns[row]
-    kinds = {KINDS[match.kind] for match in passages.matches.get((row, item), [])}
-    if turn in marks:
-        is_reply = not kinds and passages.asks(row - 1)
-        return marks[turn] if (kinds or passages.is_whole_turn(row)) and not is_reply else None
-    if kinds - {"topic"}:
-        return None if marks or passages.asks(row) else OTHER
-    return None if turn + 1 in marks or (kinds and marks) else ""
-
-
-def _cases_of(conversations: Iterable[tuple[Conversation, Marks]]) -> Iterator[list[Case]]:
-    nlp = talkturn.blank()
-    featurizer = nlp.create_pipe("talkturn_featurizer")
-    lexicon = PhraseLexicon.empty().with_entries(our_entries())
+def cases_of(conversations: Iterable[Marked]) -> Iterator[Case]:
+    """A case for each turn, and one for each short answer to a question whose frame is marked."""
     for conversation, marks in conversations:
-        doc = make_doc(nlp, conversation)
-        passages = Passages.of(doc, featurizer.featurize(doc), lexicon)
-        roles, cases = get_column(doc, "role"), []
-        by_item = [
-            {at: status for at, name, status in marks if name == item} for item in ITEM_NAMES
-        ]
-        for row, turn in enumerate(passages.turns):
-            if (
-                roles[turn] in (PATIENT, CLINICIAN)
-                and len(passages.word_tokens(row)) >= FEWEST_WORDS
-            ):
-                labels = {
-                    ITEM_NAMES[i]: _label(passages, row, i, own) for i, own in enumerate(by_item)
-                }
-                items = {item: label for item, label in labels.items() if label != ""}
-                text = conversation.turns[turn].text[slice(*passages.span(row))]
-                cases.append(Case(text, roles[turn], items))
-        yield cases
+        for number, turn in enumerate(conversation.turns):
+            own = [mark for mark in marks.get(number, ()) if mark[3] != UNRELATED]
+            asked = {item: label for _, _, item, label in marks.get(number - 1, ())}
+            answers = {
+                frame: label.removeprefix(REPLY)
+                for _, _, item, label in own
+                if label and label.startswith(REPLY) and (frame := asked.get(item)) in REPLY_FRAMES
+            }
+            if answers and len(turn.text.split()) < 25:
+                yield Case(turn.text, replies=answers)
+            role = turn.role or role_of(turn.speaker)
+            if role and (own or len(turn.text.split()) >= FEWEST_WORDS):
+                labelled = [(*mark[:3], _training_label(*mark[2:])) for mark in own]
+                role = CLINICIAN if role == CLINICIAN else PATIENT
+                yield Case(turn.text, role, marks=labelled, group=conversation.id)
 
 
-def real_cases(conversations: Iterable[tuple[Conversation, Marks]]) -> Iterator[Case]:
-    return chain.from_iterable(_cases_of(conversations))
+def completed(conversations: Iterable[Marked], *, are_marked: bool = True) -> Iterator[Marked]:
+    """Turn marks skip questions and asides. Reviewed passages fill them in, or else the lexicon."""
+    lexicon, reviewed = Lexicon(our_phrases()), passage_marks("reviewed_marks.jsonl")
+    for conversation, marks in conversations:
+        dialogue = read_turns((turn.speaker, turn.text) for turn in conversation.turns)
+        sentences, found = dialogue.sentences, {}
+        named: dict[tuple[int, str], list[Mark]] = {}
+        for match in lexicon.find(dialogue.words):
+            item, kind = match.label.split()
+            asks = sentences.is_question[sentences.of_word(match.first_word)]
+            is_open = asks or not are_marked
+            if item in ITEM_NAMES and (kind != TOPIC or is_open):
+                mark = match.start, match.end, item, None if is_open else OTHER
+                named.setdefault((match.turn, item), []).append(mark)
+        for number, turn in enumerate(conversation.turns):
+            by_item = {item: named.get((number, item), []) for item in ITEM_NAMES}
+            for _, _, item, _ in marks.get(number + 1, ()):
+                by_item[item] = by_item[item] or [(0, len(turn.text), item, None)]
+            follows_question = any(sentences.is_question[i] for i in sentences.of_turn(number - 1))
+            for start, end, item, status in marks.get(number, ()):
+                is_reply = status and follows_question and (number, item) not in named
+                by_item[item] = [(start, end, item, f"{REPLY}{status}" if is_reply else status)]
+            for mark in reviewed.get(conversation.id, {}).get(number, ()):
+                apart = [old for old in by_item[mark[2]] if old[0] < mark[0] or old[1] > mark[1]]
+                by_item[mark[2]] = [*apart, mark]
+            found[number] = [mark for own in by_item.values() for mark in own if turn.text]
+        yield conversation, found
 
 
-def unrelated_cases(assets: Path) -> Iterator[Case]:
-    """Patients' words in MTS-Dialog, which has no marks, where no symptom is named."""
-    records = [record for record in sources.mts_dialog(assets) if record.split == "train"]
-    for cases in _cases_of((record.conversation, []) for record in records):
-        if not any(case.items for case in cases):
-            yield from (case for case in cases if case.role == PATIENT)
+def real_conversations(assets: Path) -> Iterator[Marked]:
+    excerpts = [each.conversation for each in sources.mts_dialog(assets) if each.split != "test"]
+    yield from completed(chain(visits(assets, ["train", "dev"]), dialogues()))
+    yield from completed(((excerpt, {}) for excerpt in excerpts), are_marked=False)
+    yield from counsel_chat(assets, "train", PATIENT)
+    yield from counsel_chat(assets, "train", CLINICIAN)
+
+
+def all_cases(assets: Path) -> list[Case]:
+    real = list(cases_of(real_conversations(assets)))
+    lines = with_variations([*written(), *minimal_pairs()], real)
+    return [*lines, *cases_of(chain(posts(), interviews())), *real]
 
 
 def write_cases(assets: Path, out: Path) -> None:
-    real = [*real_cases(marked(assets, ["train", "dev"])), *unrelated_cases(assets)]
-    real += real_cases(marked_dialogues())
-    cases = [*with_variations(list(written()), real), *real]
+    cases = all_cases(assets)
     out.parent.mkdir(parents=True, exist_ok=True)
     srsly.write_jsonl(out, map(asdict, cases))
-    print(f"{len(cases)} cases, of which {len(real)} are from whole conversations")
+    print(f"{len(cases)} cases")
 
 
 if __name__ == "__main__":

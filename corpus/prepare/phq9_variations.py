@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from corpus.prepare.phq9_written import reply
 from talkturn.phq9.cases import Case
-from talkturn.phq9.items import DENIED, FRAMES, OTHER, PRESENT, THEY_HAVE, THEY_LACK, UNCLEAR
+from talkturn.phq9.items import DENIED, OTHER, PRESENT, THEY_HAVE, THEY_LACK
 from talkturn.transcript import CLINICIAN, PATIENT
 
 YES = "Yes.|Yeah,|Yeah.|Oh yes,|Yep,|Um, yeah,|I do.|I am,|Definitely."
@@ -61,11 +61,15 @@ def relabel(case: Case, text: str, labels: dict[str | None, str]) -> Case:
 class Variations:
     def __init__(self, cases: Sequence[Case], real: Sequence[Case]) -> None:
         self.rng = random.Random(0)
-        plain = [case for case in real if not case.items and 2 < len(case.text.split()) < 20]
+        plain = [
+            case
+            for case in real
+            if not case.marks and not case.replies and 2 < len(case.text.split()) < 20
+        ]
         said = {role: [c.text for c in plain if c.role == role] for role in (PATIENT, CLINICIAN)}
-        self.talk = {role: [text for text in said[role] if text[-1] == "."] for role in said}
-        asks = re.compile(r"(?i)(any|do you|have you|are you).*\?$")
-        self.questions = list(filter(asks.match, said[CLINICIAN]))
+        self.talk = {
+            role: [text for text in said[role] if re.fullmatch(r"[^.?]+\.", text)] for role in said
+        }
         self.short = [
             case
             for case in cases
@@ -81,7 +85,7 @@ class Variations:
 
     def of(self, case: Case) -> Iterator[Case]:
         yield case
-        if case.items and self.chance(0.2):
+        if (case.items or case.group) and self.chance(0.5 if case.group else 0.2):
             yield replace(case, text=self._haltingly(case))
         if case.items and case.role == PATIENT:
             yield from self._in_company(case)
@@ -89,10 +93,10 @@ class Variations:
             yield from self._as_replies(case)
         elif case.items:
             yield from self._of_clinician(case)
-        elif case.replies.get("asks_list") in (DENIED, UNCLEAR) and len(case.text) < 22:
+        elif case.replies.get("asks_well") in (DENIED, PRESENT) and len(case.text) < 10:
             yield replace(case, text=f"{case.text} {self.rng.choice(self.talk[PATIENT])}")
         elif not case.replies and case.role == PATIENT and self.chance(0.2):
-            yield reply(case.text, OTHER, OTHER, OTHER, OTHER)
+            yield reply(case.text, OTHER, OTHER, OTHER)
 
     def _haltingly(self, case: Case) -> str:
         """With a repeat and fillers, and run on from other talk, as people really speak."""
@@ -147,26 +151,22 @@ class Variations:
         labels = set(case.items.values())
         after_yes, after_no = f"{self.pick(YES)} {case.text}", f"{self.pick(NO)} {case.text}"
         if labels == {PRESENT} and self.chance(0.2):
-            yield reply(case.text, PRESENT, PRESENT, PRESENT, OTHER)
+            yield reply(case.text, PRESENT, PRESENT, PRESENT)
             if self.chance(0.5):
-                yield reply(after_yes, PRESENT, None, PRESENT, OTHER)
+                yield reply(after_yes, PRESENT, None, PRESENT)
             else:
-                yield reply(after_no, None, PRESENT, PRESENT, None)
+                yield reply(after_no, None, PRESENT, PRESENT)
         elif labels == {DENIED}:
-            yield reply(case.text, DENIED, DENIED, DENIED, None)
-            yield reply(after_yes, None, DENIED, DENIED, None)
-            yield reply(after_no, DENIED, None, DENIED, DENIED)
+            yield reply(case.text, DENIED, DENIED, DENIED)
+            yield reply(after_yes, None, DENIED, DENIED)
+            yield reply(after_no, DENIED, None, DENIED)
             if self.chance(0.4):
                 yield replace(case, text=after_no)
 
     def _of_clinician(self, case: Case) -> Iterator[Case]:
-        if self.chance(0.6):
-            yield replace(case, text=f"{self.rng.choice(self.talk[CLINICIAN])} {case.text}")
-        labels, then_asks = {*case.items.values()}, f"{case.text} {self.rng.choice(self.questions)}"
-        if labels <= set(FRAMES) and self.chance(0.25):
-            yield relabel(case, then_asks, {"asks_symptom": "asks_list", "asks_list": "asks_list"})
-        elif labels.isdisjoint(FRAMES) and self.chance(0.5):
-            yield replace(case, text=then_asks)
+        if len(case.text) < 70 and self.chance(0.5):
+            lead = self.rng.choice(self.talk[CLINICIAN]).rstrip(".")
+            yield replace(case, text=f"{lead}, and {case.text[0].lower()}{case.text[1:]}")
 
 
 def with_variations(cases: Sequence[Case], real: Sequence[Case]) -> Iterator[Case]:
@@ -174,4 +174,5 @@ def with_variations(cases: Sequence[Case], real: Sequence[Case]) -> Iterator[Cas
     variations = Variations(cases, real)
     for case in cases:
         for each in variations.of(case):
-            yield replace(each, text=as_speech(each.text)) if variations.chance(0.3) else each
+            text = as_speech(each.text) if variations.chance(0.3) else each.text
+            yield replace(each, text=text or each.text, group=case.group or case.text)

@@ -41,7 +41,9 @@ class Case:
             and set(self.replies) <= set(FRAMES)
             and set(self.replies.values()) <= {*STATUSES, OTHER}
             and all(
-                0 <= start < end <= len(self.text) and item in ITEM_NAMES and label in (*LABELS, None)
+                0 <= start < end <= len(self.text)
+                and item in ITEM_NAMES
+                and label in (*LABELS, None)
                 for start, end, item, label in self.all_marks
             )
         )

@@ -12,7 +12,7 @@ from spacy.strings import hash_string
 from talkturn.dialogue import Words
 
 # Digests that tell the released detector from one that a user trained.
-RELEASED_DETECTORS = ['f46cd3f2987ab875']
+RELEASED_DETECTORS = ["f46cd3f2987ab875"]
 _MIX = 0x9E3779B97F4A7C15
 _PREFIX = -1
 _SKIPPED = """a an the to really very so just quite even ever bit pretty actually kinda too that

@@ -24,5 +24,7 @@ THEY_HAVE, THEY_LACK = "they_have", "they_lack"
 ASKS_SYMPTOM, ASKS_WELL, ASKS_OPEN = REPLY_FRAMES = ("asks_symptom", "asks_well", "asks_open")
 # "Any fever, cough or insomnia?", and "Can you control the thoughts?", which takes them as given.
 ASKS_LIST, ASKS_DETAIL = "asks_list", "asks_detail"
-FRAMES = (*REPLY_FRAMES, ASKS_LIST, ASKS_DETAIL)
+# "Does the pain wake you?": a "no" leaves every other cause open.
+ASKS_CAUSE = "asks_cause"
+FRAMES = (*REPLY_FRAMES, ASKS_LIST, ASKS_DETAIL, ASKS_CAUSE)
 LABELS = (*STATUSES, OTHER, THEY_HAVE, THEY_LACK, *FRAMES)

@@ -22,6 +22,10 @@ class Entry(NamedTuple):
     kind: str = SYMPTOM
 
 
+def _precedence(match: Match) -> tuple[int, bool, bool]:
+    return match.first_word - match.end_word, ADDED not in match.label, TOPIC in match.label
+
+
 @dataclass(frozen=True)
 class Lexicon:
     """`phrases` are listed by label. `hashed` is the state of a format-1 user's phrases."""
@@ -46,13 +50,21 @@ class Lexicon:
         return {item: list(listed) for item, listed in terms.items()}
 
     @cached_property
-    def _matcher(self) -> Phrases:
-        return Phrases(self.phrases, skip=PADDING.split())
+    def _matchers(self) -> tuple[Phrases, Phrases]:
+        """Our lone words for a symptom match as spelled: "tearful" and "tear" have one stem."""
+        spelled: dict[str, list[str]] = {}
+        stemmed: dict[str, list[str]] = {}
+        for label, listed in self.phrases.items():
+            for phrase in listed:
+                is_spelled = label.endswith((SYMPTOM, WELL)) and " " not in phrase
+                (spelled if is_spelled else stemmed).setdefault(label, []).append(phrase)
+        return Phrases(spelled, stems=False), Phrases(stemmed, skip=PADDING.split())
 
     def find(self, words: Words) -> list[Match]:
         """Of an item's phrases that overlap, the longest is kept, and a user's before ours."""
-        found = [*self._matcher.find(words, overlapping=True), *self._find_hashed(words)]
-        found.sort(key=lambda each: (each.first_word - each.end_word, ADDED not in each.label))
+        found = [each for phrases in self._matchers for each in phrases.find(words, overlapping=True)]
+        found += self._find_hashed(words)
+        found.sort(key=_precedence)
         taken: set[tuple[str, int]] = set()
         kept = []
         for match in found:

@@ -1,5 +1,6 @@
 # Everyday wording for the nine items. Case, endings, punctuation and words such as "really" and
-# "a" are ignored. (a|b) gives alternatives, and (a|) is optional.
+# "a" are ignored, but a lone word for a symptom must be spelled as it is here.
+# (a|b) gives alternatives, and (a|) is optional.
 # symptom: says that it is there. well: says that it is not. topic: only names the subject.
 interest:
   symptom:
@@ -12,6 +13,7 @@ interest:
     - used to (love|enjoy|adore|live for), (feels|feel) like (chore|obligation), heart is not in
     - (stopped|stop) (enjoying|caring), no fun (any more|anymore), leaves me cold, could not care less
     - not (do|does) (anything|it) for me, spark (has|is|) gone, (feel|felt) nothing
+    - nothing (makes me happy|brings me joy|gives me pleasure), (no|not any) desire to do, not find (joy|pleasure|enjoyment)
   well:
     - still (enjoy|love|like|keen|into|look forward|interested), enjoying (life|things|myself)
   topic:
@@ -20,20 +22,23 @@ mood:
   symptom:
     - depressed, hopeless, hopelessness, sad, sadness, miserable, misery, unhappy, tearful, weepy, despair
     - despondent, gloomy, gloom, glum, bleak, helpless, heartbroken, wretched, dejected, melancholy, bummed
-    - (feel|felt|been|am|get|got) (down|low|blue), (feel|felt) (empty|hollow|flat|defeated|numb inside)
+    - (feel|felt|been|am) (real|super|extremely|kind of|) (down|low|blue), depressing, (feel|felt) (empty|hollow|flat|defeated|numb inside)
     - (low|lower|depressed|black) (mood|spirits), mood (is|has been|been) (low|lower|down|bad|terrible|awful)
     - (struggling|struggle|battling) with (my|) (depression|mood), depression (is|has been|has got|is getting) (worse|bad|back)
-    - emptiness, teary, sobs, cry, cried, sob, sobbing, weep, (in|into|of) tears, welling up, in floods, breaking down
+    - emptiness, teary, sobs, cry, cries, crying, cried, sob, sobbing, sobbed, weep, wept, sadder, tearfulness, (in|into|of) tears, welling up, in floods, breaking down
     - down in dumps, (get|getting|gets|got) (me|you) down, dark place, black dog, rock bottom, dead inside
     - (dark|black|grey|gray) (cloud|hole), (no|lost|lost all|given up) hope, no future, light at end of tunnel
-    - (never|not ever) (going to|) get (any|) better, in (funk|slump), falling apart, empty inside
+    - never going to get (any|) better, in (funk|slump), falling apart, empty inside
+    - (have|got|suffer from|suffering from|deal with|dealing with|battled|fighting) (severe|major|bad|chronic|) depression
+    - (severe|deep|major|my) depression, (anxiety|stress) and depression, (never|not been|not felt) happy, hate my life
+    - depresed, deppressed, depresion, crying spells
   well:
     - happy, cheerful, hopeful, upbeat, good spirits, mood (is|has been|been) (good|fine|okay|stable|great)
   topic:
-    - mood, depression, spirits, emotionally
+    - mood, depression, depress, spirits, emotionally
 sleep:
   symptom:
-    - insomnia, sleepless, oversleep, overslept, hypersomnia
+    - insomnia, sleepless, oversleep, oversleeping, overslept, hypersomnia
     - (can not|could not|not able to|unable to|hard to|struggle to) (get to|get back to|go to|go back to|) sleep
     - (can not|could not|not able to|unable to|hard to|struggle to) (fall asleep|stay asleep|drop off|nod off|drift off)
     - (trouble|difficulty|problems|issues) (with|with my|with your|) (sleeping|falling asleep|staying asleep)
@@ -45,16 +50,17 @@ sleep:
     - (two|three|four|2|3|4) hours (night|of sleep|sleep)
   well:
     - (sleep|slept) (well|fine|okay|all right|alright|great|soundly|through|right through|better|like log|like baby)
-    - (good|enough|decent|plenty of) (night is|nights|) sleep, out like light, (eight|8) hours
+    - (good|enough|decent|plenty of) (night is|nights|) sleep, out like light, (eight|8) hours (night|of sleep|sleep)
   topic:
     - sleep, slept, asleep, awake, nap, kip, doze, nod off, drop off
 energy:
   symptom:
-    - tired, tiredness, exhausted, exhaustion, fatigue, lethargic, lethargy, sluggish, weary, listless
+    - tired, tiredness, exhausted, exhaustion, fatigue, fatigued, sleepy, burnout, lethargic, lethargy, sluggish, weary, listless
     - drained, shattered, knackered, whacked, pooped, zonked, sapped, depleted, groggy, zombie
     - (worn|wiped|washed|burnt|burned|wrung) out, (wipes|wears) (me|you) out, run down, rundown
     - (no|low|little|zero|less|lack of|lacking|low on|out of) energy, not have (any|much|lot of|) energy
     - energy (is|has been|levels are) (low|gone|down), running on (empty|fumes), out of (steam|gas)
+    - tierd, exausted, exhuasted
     - (battery|batteries|tank) (is|are) (flat|empty), (drag|dragging) myself, dead on my feet, made of lead
     - everything is effort, can not keep my eyes open
   well:
@@ -68,12 +74,13 @@ appetite:
     - (no|poor|low|little|less|reduced|decreased|increased|loss of|lack of|not much of) appetite
     - (lost|lose) (my|your|his|her|) appetite, not have (any|much|much of|) appetite
     - appetite (is|has|has been|) (gone|poor|low|down|bad|terrible), (off|gone off) (my|your|) (food|meals)
-    - (not|never|always|constantly) hungry, hungry all time, ravenous, overeat, overate, binge eat, bingeing
+    - (not|never|always|constantly) hungry, hungry all time, ravenous, overeating, overeat, overate, binge eat, bingeing, binging
     - (not been|am not|are not|barely|hardly|stopped) (eating|eaten|ate), not (eat|eaten) (much|as much|properly)
     - (can not|could not|not able to|not been able to|unable to) (eat|face food|face eating), (force|make) (myself|yourself) (to|) eat
     - not (feel|felt) like eating, forget to eat, (comfort|stress|emotional) eating, can not stop (eating|snacking)
     - eating (constantly|all time|too much|my feelings|everything in sight), pick at (my|) (food|dinner|meals)
-    - stuffing (my face|myself), gorge, skipping meals, tastes (like|of) (cardboard|nothing|sawdust)
+    - stuffing (my face|myself), gorge, gorging, skipping meals, tastes (like|of) (cardboard|nothing|sawdust)
+    - not (been|felt|feel|feeling|) (as|) hungry, (less|more) hungry, hungrier, eating less, not (want|wanted) to eat
   well:
     - eating (and drinking|) (well|fine|okay|all right|alright|normally|as normal|as usual|properly)
     - (good|healthy|normal) appetite, appetite (is|has been|) (good|fine|okay|normal|great)
@@ -81,7 +88,7 @@ appetite:
     - appetite, hungry, hunger, eat, ate, eaten, food, meal
 worth:
   symptom:
-    - worthless, worthlessness, guilt, guilty, ashamed, inadequate, pathetic, loser, unlovable, self loathing
+    - worthless, worthlessness, unworthy, useless, guilt, guilty, ashamed, inadequate, pathetic, loser, unlovable, self loathing
     - (like|am|such|total|complete) (failure|fraud|disappointment|burden|embarrassment|screw up|idiot)
     - (am|feel|felt) (useless|stupid|nothing|no good|rubbish), waste of (space|air|oxygen), dead weight
     - (hate|blame|loathe|despise|disgusted with|down on|hard on|bad about|can not forgive) (myself|yourself)
@@ -89,6 +96,8 @@ worth:
     - (not|never) good enough, (all|is) my fault, (not|never) deserve, deserve better, (beat|beating) myself up
     - (bad|terrible|awful|lousy|rubbish|useless) (mother|mum|mom|father|dad|parent|wife|husband|person|daughter|son)
     - low self (esteem|worth), can not do anything right, (ruin|mess up|failed at) everything, good for nothing
+    - self (hatred|hate), (no|zero) (self esteem|self worth), (put|putting) myself down, not (like|love) (myself|who i am)
+    - (never|not) (feel|felt) (like i am|) (good|) enough, hate (way i look|how i look|who i am), self esteem is (low|gone)
   well:
     - (good about|proud of|like|confident in) (myself|yourself), good (person|mother|mum|mom|father|dad)
   topic:
@@ -97,10 +106,10 @@ concentration:
   symptom:
     - (can not|could not|not able to|unable to|hard to|difficult to|struggle to) (concentrate|focus|pay attention|think straight|think clearly)
     - (trouble|difficulty|problems|poor|no|lack of) (with|) (concentrating|concentration|focusing|paying attention)
-    - distracted, unfocused, scatterbrained, absent minded, indecisive, sidetracked, muddled, forgetful
+    - distracted, distractible, unfocused, scatterbrained, absent minded, indecisive, sidetracked, muddled, forgetful
     - brain fog, foggy, cotton wool, (mind|attention|thoughts) (keeps|) (wanders|drifts|goes blank|slips)
     - (zone|space|tune) out, (lose|lost) (my|your|) (train of thought|thread|track|place|focus)
-    - (read|reading) same (page|line|sentence|paragraph|email), reread, nothing (goes|sinks) in
+    - (read|reading) same (page|line|sentence|paragraph|email), reread, rereading, nothing (goes|sinks) in
     - can not (follow|keep my mind|keep track|take anything in|make decisions), short attention span
   well:
     - (can|able to) (concentrate|focus), (concentration|focus) (is|has been|) (good|fine|okay), thinking clearly
@@ -108,7 +117,7 @@ concentration:
     - concentrate, concentration, focus, attention, on task, keep (my|your) mind on
 motor:
   symptom:
-    - restless, restlessness, fidget, fidgety, jittery, agitated, agitation, antsy, twitchy, squirm, pacing
+    - restless, restlessness, fidget, fidgeting, fidgety, jittery, agitated, agitation, antsy, twitchy, squirm, squirming, pacing
     - (can not|could not|hard to|unable to) (sit|keep|stay|be) (still|put), can not (settle|stop moving)
     - slowed (down|right down), slow motion, (feel|felt) slow, half speed, through (treacle|molasses|syrup)
     - (move|talk|speak|speech is|movements are) (more|) (slowly|slower|slow), psychomotor
@@ -120,7 +129,7 @@ motor:
     - sit still, slowly, slower
 suicide:
   symptom:
-    - suicide, suicidal, self harm, selfharm, overdose, unalive, kms
+    - suicide, suicidal, self harm, selfharm, overdose, overdosed, overdosing, suicidality, unalive, kms
     - (kill|harm|hurt|cut|cutting|hang|top|topping|burn|shoot|drown|poison) (myself|yourself), (kill|harm|hurt|cutting) (himself|herself), do myself in
     - (end|take) (my|your) (own|) life, end it all, (about|of|like) ending (it|things|everything)
     - (want|wanted|ready|deserve|like|ways|wish) to (die|be dead), (better off|rather be|sooner be) dead
@@ -139,10 +148,15 @@ suicide:
     - (off|offing) myself, (wish|wished) (i|you) (had|would) (died|not survived), worth more dead, step off (platform|bridge|edge)
     - (join|joining) (him|her|them) (in heaven|up there|soon), (sorry|disappointed|gutted) (i|when i) (woke|wake), (hope|pray|prayed|praying) (i|) not wake
     - (saving|saving up|stockpiling|hoarding) (my|) (pills|tablets), been cutting, in front of (train|bus|truck|lorry)
+    - (would|will|be) better (if|off if) i (was|were) (not here|not around|not alive), wish (i|you) (could|would) die
+    - (no|lost|losing|lose|not have) (my|) (will|desire|wish) to live, not deserve to (live|be alive), should not (exist|be alive)
+    - (feel|felt) like dying, (should|to) (end it|be dead), attempt on my life
+    - (hit|punch|bite|scratch|injure) myself, self (injury|injure|mutilation|mutilate), (cut|slit|slash) my (wrists|arms|legs|thighs)
+    - (started|still|used to|urge to|want to|keep|stop) cut, (sick of|hate) being alive, sucide, suicde, suicidle, sucidal
   well:
     - (lot|much|plenty|everything|reasons) to live (for|), want to live, glad to be alive, keep (myself|yourself) safe
   topic:
-    - die, dying, dead, death, alive, funeral, worth living, exist, razor, blade, rope, lethal, fatal
+    - die, dying, dead, death, alive, funeral, worth living, exist, razor, blade, rope, lethal, fatal, pills, gun, bridge
 # Words beside a mention, and questions that lean on what was said before them.
 context:
   good:

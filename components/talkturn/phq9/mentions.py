@@ -67,7 +67,9 @@ def _flags(passages: Passages, mention: Mention, clause: range) -> list[bool]:
         for flag in (not is_negated, is_negated, *tones)
     ]
     before = set(passages.words.norms[passages.first_words[row] : mention.words.stop])
-    asks_next = passages.turns[row + 1 : row + 2] == [passages.turns[row]] and passages.asks(row + 1)
+    asks_next = passages.turns[row + 1 : row + 2] == [passages.turns[row]] and passages.asks(
+        row + 1
+    )
     return [
         *asserted[1:],
         *by_kind,
@@ -88,7 +90,9 @@ def _side_by_side(parts: Sequence[KeyRows]) -> KeyRows:
     return KeyRows(keys[order], rows[order], parts[0].count)
 
 
-def featurize_mentions(passages: Passages, mentions: Sequence[Mention]) -> tuple[KeyRows, np.ndarray]:
+def featurize_mentions(
+    passages: Passages, mentions: Sequence[Mention]
+) -> tuple[KeyRows, np.ndarray]:
     """The n-grams of the passage, and of the clause before, in and after the mention."""
     clauses, ranges, flags = passages.dialogue.clauses, [], []
     for mention in mentions:
@@ -100,6 +104,8 @@ def featurize_mentions(passages: Passages, mentions: Sequence[Mention]) -> tuple
         ranges.append([whole, left, (start, stop), right])
         flags.append(_flags(passages, mention, range(first, end)))
     firsts, ends = np.array(ranges).T.tolist()
-    parts = [passages.ngrams_of(passages.spoken_in(*part)) for part in zip(firsts, ends, strict=True)]
+    parts = [
+        passages.ngrams_of(passages.spoken_in(*part)) for part in zip(firsts, ends, strict=True)
+    ]
     encoded = passages.encoded[[mention.row for mention in mentions]]
     return _side_by_side(parts), np.hstack([np.array(flags, np.float32) * FLAG, encoded * VECTOR])

@@ -29,7 +29,9 @@ def _first_words(dialogue: Dialogue) -> Iterator[int]:
         for index in said:
             yield (first := firsts[index])
             if ends[index] - first > LONGEST_PASSAGE:
-                for clause in range(clauses.of_word(first) + 1, clauses.of_word(ends[index] - 1) + 1):
+                for clause in range(
+                    clauses.of_word(first) + 1, clauses.of_word(ends[index] - 1) + 1
+                ):
                     if clauses.end_words[clause] - first > LONGEST_PASSAGE:
                         yield (first := clauses.first_words[clause])
 
@@ -70,7 +72,10 @@ class Passages:
         return range(bisect_left(self.turns, turn), bisect_right(self.turns, turn))
 
     def place(self, row: int) -> Place:
-        start, end = self.words.starts[self.first_words[row]], self.words.ends[self.end_words[row] - 1]
+        start, end = (
+            self.words.starts[self.first_words[row]],
+            self.words.ends[self.end_words[row] - 1],
+        )
         return Place(self.turns[row], int(start), int(end))
 
     def asks(self, row: int) -> bool:

@@ -7,6 +7,7 @@ from talkturn.dialogue import MAYBE, NO, NOTHING, YES, Answer, Place
 from talkturn.phq9.detector import Probs
 from talkturn.phq9.evidence import Evidence
 from talkturn.phq9.items import (
+    ASKS_CAUSE,
     ASKS_DETAIL,
     ASKS_LIST,
     ASKS_OPEN,
@@ -116,9 +117,13 @@ class Questions:
         frame = max(frames, key=frames.__getitem__)
         if frame == ASKS_DETAIL:
             return UNCLEAR, frames[frame]
-        if frame == ASKS_LIST or (answer.is_listed and answer.polarity == NOTHING != exchange.polarity):
+        if frame == ASKS_LIST or (
+            answer.is_listed and answer.polarity == NOTHING != exchange.polarity
+        ):
             return _BY_POLARITY[answer.polarity], exchange.confidence
         polarity = exchange.polarity
+        if frame == ASKS_CAUSE:
+            return PRESENT if polarity == YES else OTHER, exchange.confidence
         if frame != ASKS_OPEN and polarity != NOTHING and (exchange.is_plain or answer.corrected):
             flipped = {YES: NO, NO: YES}.get(polarity, polarity) if frame == ASKS_WELL else polarity
             return _BY_POLARITY[flipped], exchange.confidence
@@ -145,7 +150,9 @@ class Questions:
         """After a disclosure. They do not name the item, so they are for the clinician to weigh."""
         passages = self.passages
         disclosed = {
-            row: each for (row, item), each in found.items() if (item, each.status) == (SUICIDE, PRESENT)
+            row: each
+            for (row, item), each in found.items()
+            if (item, each.status) == (SUICIDE, PRESENT)
         }
         last = confidence = 0.0
         for row in range(min(disclosed, default=len(passages)), len(passages)):

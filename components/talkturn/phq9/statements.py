@@ -146,4 +146,6 @@ class Statements:
         answer = self.passages.dialogue.answer(*mention.place(self.passages))
         if answer is None or mention.item == SUICIDE:
             return False
-        return answer.polarity == NO and answer.exchange.is_plain and not answer.exchange.is_negative
+        return (
+            answer.polarity == NO and answer.exchange.is_plain and not answer.exchange.is_negative
+        )

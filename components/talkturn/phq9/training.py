@@ -100,7 +100,9 @@ def _fit_relevance(batches: Sequence[Batch], used: np.ndarray) -> Detector:
     rows[::SAMPLED] = True
     rows = used & (rows | (targets == 1).any(axis=1))
     parts = np.split(rows, np.cumsum([len(batch.passages) for batch in batches]))
-    encoded = np.vstack([batch.passages.encoded[part] for batch, part in zip(batches, parts, strict=False)])
+    encoded = np.vstack(
+        [batch.passages.encoded[part] for batch, part in zip(batches, parts, strict=False)]
+    )
     inputs = ngrams.take(rows), np.hstack([dense[rows], encoded]), targets[rows]
     return Detector(by_words, LinearModel.fit(EachItem(), *inputs, max_keys=8000), {})
 
@@ -184,7 +186,9 @@ def fit_replies(nlp: Language, lexicon: Lexicon, cases: Sequence[Case]) -> dict[
         rows, polarities = [], []
         for turn in range(0, len(turns), 2):
             answer = passages.dialogue.answer(turn, 0, len(question))
-            rows.append(passages.of_place(answer.place) if answer else passages.of_turn(turn + 1)[0])
+            rows.append(
+                passages.of_place(answer.place) if answer else passages.of_turn(turn + 1)[0]
+            )
             polarities.append(answer.exchange.polarity if answer else NOTHING)
         features = [featurize_replies(passages, rows, polarities)] if rows else []
         labels = [case.replies[frame] for case in own]
