@@ -70,6 +70,12 @@ class Variations:
         self.talk = {
             role: [text for text in said[role] if re.fullmatch(r"[^.?]+\.", text)] for role in said
         }
+        self.stories = [
+            case.text
+            for case in real
+            if case.role == PATIENT and not (case.marks or case.replies)
+            if 15 < len(case.text.split()) < 45 and case.text[-1] == "."
+        ]
         self.short = [
             case
             for case in cases
@@ -87,6 +93,8 @@ class Variations:
         yield case
         if (case.items or case.group) and self.chance(0.5 if case.group else 0.2):
             yield replace(case, text=self._haltingly(case))
+        if not case.items and not case.replies and case.role == PATIENT and self.chance(0.25):
+            yield self._in_a_long_turn(case)
         if case.items and case.role == PATIENT:
             yield from self._in_company(case)
             yield from self._with_other_meanings(case)
@@ -111,10 +119,19 @@ class Variations:
         if self.chance(0.2):
             parts = self.rng.sample([self.rng.choice(self.talk[PATIENT]), case.text], 2)
             yield replace(case, text=" ".join(parts))
+        if self.chance(0.3):
+            yield self._in_a_long_turn(case)
         other = self.rng.choice(self.short)
         if len(case.text) < 50 and set(case.items).isdisjoint(other.items) and self.chance(0.3):
             joined = [f"{case.text} {other.text}", f"{other.text.rstrip('.')}, but {case.text}"]
             yield Case(self.rng.choice(joined), PATIENT, {**case.items, **other.items})
+
+    def _in_a_long_turn(self, case: Case) -> Case:
+        """The encoder reads a sentence with its neighbours, which must not change its label."""
+        before, after = (self.rng.choice(self.stories) for _ in range(2))
+        start = len(before) + 1
+        marks = [(start, start + len(case.text), *pair) for pair in case.items.items()]
+        return Case(f"{before} {case.text} {after}", marks=marks)
 
     def _with_other_meanings(self, case: Case) -> Iterator[Case]:
         labels, text = set(case.items.values()), case.text
@@ -174,5 +191,6 @@ def with_variations(cases: Sequence[Case], real: Sequence[Case]) -> Iterator[Cas
     variations = Variations(cases, real)
     for case in cases:
         for each in variations.of(case):
-            text = as_speech(each.text) if variations.chance(0.3) else each.text
+            is_speech = variations.chance(0.3) and not each.marks
+            text = as_speech(each.text) if is_speech else each.text
             yield replace(each, text=text or each.text, group=case.group or case.text)

@@ -28,6 +28,7 @@ class Case:
     replies: dict[str, str] = field(default_factory=dict)
     marks: Sequence[Mark] = ()
     group: str = ""
+    after_question: bool = False
 
     @property
     def all_marks(self) -> list[Mark]:

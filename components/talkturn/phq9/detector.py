@@ -1,23 +1,26 @@
 """The learned part: what a passage is about, what it says of that, and what a reply means."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from math import log
 from typing import Any, Self
 
 import numpy as np
+from thinc.api import Model
 
 from talkturn.dialogue import MAYBE, NO, NOTHING, YES
 from talkturn.features.ngrams import KeyRows
 from talkturn.learning.linear import LinearModel, sigmoid, softmax
 from talkturn.phq9.items import SUICIDE
-from talkturn.phq9.lexicon import ADDED
-from talkturn.phq9.mentions import FLAG, VECTOR, Mention, featurize_mentions, find_mentions
+from talkturn.phq9.lexicon import ADDED, TOPIC
+from talkturn.phq9.mentions import FLAG, GUESS, VECTOR, Mention, featurize_mentions, find_mentions
+from talkturn.phq9.network import build_network
 from talkturn.phq9.passages import Passages
 
 Probs = dict[str, float]
 
-# The model of words keeps a say, since it alone has seen every passage that is about nothing.
-ENCODER_SHARE = 0.7
+# The rest of the say goes to the logistic regression on n-grams.
+NETWORK_SHARE = 0.55
 # A passage is read for what it says of an item if it is this likely to be about it.
 WORTH_READING = 0.05
 # A phrase from a user's lexicon is taken to be about its item, though training never saw it.
@@ -43,29 +46,34 @@ def featurize_replies(
     return passages.ngrams_of(words), np.hstack([flags * FLAG, passages.encoded[rows] * VECTOR])
 
 
-def logit(probs: Any) -> Any:
-    probs = np.clip(probs, 1e-4, 1 - 1e-4)
-    return np.log(probs / (1 - probs))
+def calibration_features(mention: Mention, prob: float, *, stands_alone: bool) -> list[float]:
+    """A passage stands alone if it is a whole turn, and answers no question on something else.
+
+    Indirect wording means much less in the middle of a story, or in such an answer.
+    """
+    prob, is_guess = min(max(prob, 1e-4), 0.999), mention.kind == GUESS
+    kinds = [mention.kind == TOPIC, is_guess, is_guess and stands_alone]
+    return [log(prob / (1 - prob)), *kinds, stands_alone, 1]
 
 
 @dataclass(frozen=True)
 class Detector:
     """`classifiers` has one for each role's mentions, and one for the replies to each frame.
 
-    `scaling` has Platt's slope and intercept for suicide, and for the other items.
+    `directions` point from the mean word vector to that of each item's passages. `scaling` has the
+    weights of `calibration_features` for suicide, and for the other items.
     """
 
     by_words: LinearModel
-    by_encoder: LinearModel | None
-    classifiers: dict[str, Classifier]
-    scaling: Sequence[Sequence[float]] = ((1.0, 0.0), (1.0, 0.0))
+    network: Model
+    directions: np.ndarray
+    classifiers: dict[str, Classifier] = field(default_factory=dict)
+    scaling: Sequence[Sequence[float]] = ()
 
     def relevance(self, passages: Passages) -> np.ndarray:
         """The probability that each passage is about each item."""
-        scores = self.by_words.scores(passages.ngrams, passages.lexical)
-        if self.by_encoder is not None:
-            dense = np.hstack([passages.lexical, passages.encoded])
-            scores += ENCODER_SHARE * (self.by_encoder.scores(passages.ngrams, dense) - scores)
+        scores = self.by_words.scores(passages.ngrams, passages.flags * FLAG)
+        scores += NETWORK_SHARE * (self.network.predict(passages.dense) - scores)
         probs = sigmoid(scores)
         # Wording that is plainly about one item is often a little like that of another.
         rivals = np.sqrt(probs / probs.max(axis=1, keepdims=True))
@@ -77,11 +85,10 @@ class Detector:
 
     def mentions(self, passages: Passages, wanted: np.ndarray) -> list[Mention]:
         """In the rows and of the items where `wanted` is true."""
-        directions = self.by_words.dense_weights[: passages.vectors.shape[1]].T
         return [
             mention
             for row, item in np.argwhere(wanted).tolist()
-            for mention in find_mentions(passages, row, item, directions[item])
+            for mention in find_mentions(passages, row, item, self.directions[item])
         ]
 
     def read(self, role: str, passages: Passages, mentions: Sequence[Mention]) -> list[Probs]:
@@ -97,14 +104,15 @@ class Detector:
                 probs[status] = probs.get(status, 0) + prob * weight / sum(frames.values())
         return probs
 
-    def calibrated(self, item: int, prob: float) -> float:
-        slope, intercept = self.scaling[item != SUICIDE]
-        return float(sigmoid(slope * logit(prob) + intercept))
+    def calibrated(self, mention: Mention, prob: float, *, stands_alone: bool) -> float:
+        features = calibration_features(mention, prob, stands_alone=stands_alone)
+        return float(sigmoid(np.dot(self.scaling[mention.item != SUICIDE], features)))
 
     def get_state(self) -> dict[str, Any]:
         return {
             "by_words": self.by_words.get_state(),
-            "by_encoder": self.by_encoder and self.by_encoder.get_state(),
+            "network": self.network.to_bytes(),
+            "directions": self.directions,
             "classifiers": {
                 name: [each.labels, each.model.get_state()]
                 for name, each in self.classifiers.items()
@@ -116,7 +124,8 @@ class Detector:
     def from_state(cls, state: dict[str, Any]) -> Self:
         return cls(
             LinearModel.from_state(state["by_words"]),
-            state["by_encoder"] and LinearModel.from_state(state["by_encoder"]),
+            build_network().from_bytes(state["network"]),
+            state["directions"],
             {
                 name: Classifier(labels, LinearModel.from_state(model))
                 for name, (labels, model) in state["classifiers"].items()

@@ -11,7 +11,7 @@ from talkturn.phq9.items import ITEM_NAMES
 
 SYMPTOM, WELL, TOPIC = KINDS = ("symptom", "well", "topic")
 # A phrase matches across these.
-PADDING = "a an the to really very so just quite even ever bit pretty actually kinda too that"
+PADDING = "a an the to really very so just quite even ever bit pretty actually kinda too that also"
 # A label is an item and a kind, and then this if the phrase is a user's.
 ADDED = "added"
 

@@ -29,8 +29,8 @@ mood:
     - down in dumps, (get|getting|gets|got) (me|you) down, dark place, black dog, rock bottom, dead inside
     - (dark|black|grey|gray) (cloud|hole), (no|lost|lost all|given up) hope, no future, light at end of tunnel
     - never going to get (any|) better, in (funk|slump), falling apart, empty inside
-    - (have|got|suffer from|suffering from|deal with|dealing with|battled|fighting) (severe|major|bad|chronic|) depression
-    - (severe|deep|major|my) depression, (anxiety|stress) and depression, (never|not been|not felt) happy, hate my life
+    - (have|had|got|suffer from|suffering from|deal with|dealing with|battled|fighting) (severe|major|bad|chronic|) depression
+    - (severe|deep|major|my) depression, (anxiety|stress) and depression, feel like giving up, (never|not been|not felt) happy, hate my life
     - depresed, deppressed, depresion, crying spells
   well:
     - happy, cheerful, hopeful, upbeat, good spirits, mood (is|has been|been) (good|fine|okay|stable|great)
@@ -41,7 +41,7 @@ sleep:
     - insomnia, sleepless, oversleep, oversleeping, overslept, hypersomnia
     - (can not|could not|not able to|unable to|hard to|struggle to) (get to|get back to|go to|go back to|) sleep
     - (can not|could not|not able to|unable to|hard to|struggle to) (fall asleep|stay asleep|drop off|nod off|drift off)
-    - (trouble|difficulty|problems|issues) (with|with my|with your|) (sleeping|falling asleep|staying asleep)
+    - (trouble|difficulty|problems|issues|hard time) (with|with my|with your|) (sleeping|falling asleep|staying asleep)
     - (not|not been|barely|hardly) (sleeping|slept), (poor|broken|bad|no|little|lack of|disturbed|losing) sleep
     - (lie|lay|lying|stay|wide|still) awake, toss and turn, (up|awake) (all|half|most of) night
     - (keeps|kept) (me|you) (up|awake), (wakes|woke) (me|you), keep waking, (wake|woke) (up|) (early|too early)
@@ -61,7 +61,7 @@ energy:
     - (no|low|little|zero|less|lack of|lacking|low on|out of) energy, not have (any|much|lot of|) energy
     - energy (is|has been|levels are) (low|gone|down), running on (empty|fumes), out of (steam|gas)
     - tierd, exausted, exhuasted
-    - (battery|batteries|tank) (is|are) (flat|empty), (drag|dragging) myself, dead on my feet, made of lead
+    - (battery|batteries|tank) (is|are) (flat|empty), nothing (left|) in tank, (drag|dragging) myself, dead on my feet, made of lead
     - everything is effort, can not keep my eyes open
   well:
     - energetic, refreshed, full of (beans|energy), (plenty|lots|loads|bags) of energy, (good|enough) energy
@@ -97,7 +97,7 @@ worth:
     - (bad|terrible|awful|lousy|rubbish|useless) (mother|mum|mom|father|dad|parent|wife|husband|person|daughter|son)
     - low self (esteem|worth), can not do anything right, (ruin|mess up|failed at) everything, good for nothing
     - self (hatred|hate), (no|zero) (self esteem|self worth), (put|putting) myself down, not (like|love) (myself|who i am)
-    - (never|not) (feel|felt) (like i am|) (good|) enough, hate (way i look|how i look|who i am), self esteem is (low|gone)
+    - (never|not) (feel|felt) (like i am|) (good|) enough, hate (way i look|how i look|who i am), self esteem (is|are) (low|gone), usless, everything i do is wrong, (feel|felt) (ugly|disgusting)
   well:
     - (good about|proud of|like|confident in) (myself|yourself), good (person|mother|mum|mom|father|dad)
   topic:
@@ -106,7 +106,7 @@ concentration:
   symptom:
     - (can not|could not|not able to|unable to|hard to|difficult to|struggle to) (concentrate|focus|pay attention|think straight|think clearly)
     - (trouble|difficulty|problems|poor|no|lack of) (with|) (concentrating|concentration|focusing|paying attention)
-    - distracted, distractible, unfocused, scatterbrained, absent minded, indecisive, sidetracked, muddled, forgetful
+    - distracted, distractible, can not consentrate, unfocused, scatterbrained, absent minded, indecisive, sidetracked, muddled, forgetful
     - brain fog, foggy, cotton wool, (mind|attention|thoughts) (keeps|) (wanders|drifts|goes blank|slips)
     - (zone|space|tune) out, (lose|lost) (my|your|) (train of thought|thread|track|place|focus)
     - (read|reading) same (page|line|sentence|paragraph|email), reread, rereading, nothing (goes|sinks) in
@@ -149,9 +149,9 @@ suicide:
     - (join|joining) (him|her|them) (in heaven|up there|soon), (sorry|disappointed|gutted) (i|when i) (woke|wake), (hope|pray|prayed|praying) (i|) not wake
     - (saving|saving up|stockpiling|hoarding) (my|) (pills|tablets), been cutting, in front of (train|bus|truck|lorry)
     - (would|will|be) better (if|off if) i (was|were) (not here|not around|not alive), wish (i|you) (could|would) die
-    - (no|lost|losing|lose|not have) (my|) (will|desire|wish) to live, not deserve to (live|be alive), should not (exist|be alive)
+    - (no|lost|losing|lose|not have) (my|) (will|desire|wish) to live, not deserve to (live|be alive), (god|lord) (would|will|to|) take me, should not (exist|be alive)
     - (feel|felt) like dying, (should|to) (end it|be dead), attempt on my life
-    - (hit|punch|bite|scratch|injure) myself, self (injury|injure|mutilation|mutilate), (cut|slit|slash) my (wrists|arms|legs|thighs)
+    - (hit|punch|injure) myself, self (injury|injure|mutilation|mutilate), (cut|slit|slash) my (wrists|arms|legs|thighs)
     - (started|still|used to|urge to|want to|keep|stop) cut, (sick of|hate) being alive, sucide, suicde, suicidle, sucidal
   well:
     - (lot|much|plenty|everything|reasons) to live (for|), want to live, glad to be alive, keep (myself|yourself) safe

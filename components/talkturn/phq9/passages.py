@@ -78,6 +78,9 @@ class Passages:
         )
         return Place(self.turns[row], int(start), int(end))
 
+    def is_whole_turn(self, row: int) -> bool:
+        return len(self.of_turn(self.turns[row])) == 1
+
     def asks(self, row: int) -> bool:
         sentences = self.dialogue.sentences
         return sentences.is_question[sentences.of_word(self.first_words[row])]
@@ -103,10 +106,15 @@ class Passages:
         tokens = KeyRows(self.words.tokens[self.spoken.keys], self.spoken.rows, len(self))
         return self.features.words.vectors_of(tokens)
 
-    @cached_property
-    def lexical(self) -> np.ndarray:
-        """What is known of a passage without the encoder."""
-        return np.hstack([self.vectors, self.match_flags.reshape(len(self), -1)])
+    @property
+    def flags(self) -> np.ndarray:
+        return self.match_flags.reshape(len(self), -1)
+
+    @property
+    def dense(self) -> np.ndarray:
+        """The network's input. Unit vectors are scaled so that their values are near 1."""
+        encoded = [self.encoded * 8] if self.features.encoder else []
+        return np.hstack([self.flags, self.vectors * 5, *encoded])
 
     @cached_property
     def encoded(self) -> np.ndarray:

@@ -138,7 +138,7 @@ class Questions:
         rows = [each for each in self._rows(answer.exchange.answer) if each >= row]
         for each in rows[:LONGEST_ANSWER]:
             reading = self.statements.as_patient.get((each, SUICIDE))
-            if reading and reading.prob(PRESENT, UNCLEAR) >= 2 * DOUBT:
+            if reading and reading.prob(PRESENT, UNCLEAR) >= DOUBT:
                 return True
             if each > row and self.statements.relevance[each].max() < ASKED:
                 probs = self.statements.detector.reply(self.passages, each, NOTHING, {ASKS_OPEN: 1})

@@ -16,13 +16,13 @@ from talkturn.transcript import CLINICIAN, PATIENT
 from talkturn.transcript import OTHER as COMPANION
 
 # The least probabilities that are reported.
-FINDING = 0.35
+FINDING = 0.45
 # Suicide is present at the first where the lexicon finds words for it, and else at the second.
-SUICIDE_IN_WORDS, SUICIDE_IMPLIED = 0.5, 0.7
+SUICIDE_IN_WORDS, SUICIDE_IMPLIED = 0.55, 0.8
 # Below those it is unclear, from these on.
-SIGN_IN_WORDS, SIGN_IMPLIED = 0.25, 0.4
+SIGN_IN_WORDS, SIGN_IMPLIED = 0.3, 0.55
 # A denial of suicide is unclear if the opposite is this likely.
-DOUBT = 0.15
+DOUBT, DOUBT_IF_QUALIFIED = 0.25, 0.02
 
 
 class Reading(NamedTuple):
@@ -97,24 +97,45 @@ class Statements:
         passage = self.passages.place(mention.row)
         return Place(turn, max(start, passage.start), min(end, passage.end))
 
+    def _stands_alone(self, mention: Mention) -> bool:
+        before = self.passages.of_turn(self.passages.turns[mention.row] - 1)
+        is_on_topic = self.relevance[before, mention.item].max(initial=0) >= FINDING
+        is_asked = any(map(self.passages.asks, before))
+        return self.passages.is_whole_turn(mention.row) and bool(is_on_topic or not is_asked)
+
     def _decide(self, reading: Reading) -> Evidence | None:
-        mention = reading.mention
+        mention, alone = reading.mention, self._stands_alone(reading.mention)
         present, denied, possible = (
-            self.detector.calibrated(mention.item, reading.prob(*labels))
+            self.detector.calibrated(mention, reading.prob(*labels), stands_alone=alone)
             for labels in ([PRESENT], [DENIED], [PRESENT, UNCLEAR])
         )
-        if mention.item != SUICIDE:
-            prob, status = max((present, PRESENT), (denied, DENIED))
-            is_found = prob >= FINDING
-        elif present >= (SUICIDE_IN_WORDS if mention.kind == SYMPTOM else SUICIDE_IMPLIED):
-            prob, status, is_found = present, PRESENT, True
-        elif denied >= 0.5 and mention.kind != GUESS:
-            prob, status = (denied, DENIED) if possible < DOUBT else (possible, UNCLEAR)
-            is_found = True
+        if mention.item == SUICIDE:
+            decided = self._decide_suicide(mention, present, denied, possible)
+        elif max(present, denied) >= FINDING:
+            decided = (PRESENT, present) if present >= denied else (DENIED, denied)
         else:
-            prob, status = possible, UNCLEAR
-            is_found = prob >= (SIGN_IN_WORDS if mention.kind == SYMPTOM else SIGN_IMPLIED)
-        return Evidence(mention.item, status, prob, self.cue(mention)) if is_found else None
+            decided = None
+        return decided and Evidence(mention.item, *decided, self.cue(mention))
+
+    def _decide_suicide(
+        self, mention: Mention, present: float, denied: float, possible: float
+    ) -> tuple[str, float] | None:
+        in_words = mention.kind == SYMPTOM
+        is_negated = in_words and self.passages.dialogue.assertions.of(mention.words).negated
+        if present >= (SUICIDE_IN_WORDS if in_words else SUICIDE_IMPLIED) and not is_negated:
+            return PRESENT, present
+        if denied >= 0.5 and mention.kind != GUESS:
+            doubt = DOUBT_IF_QUALIFIED if self._is_qualified(mention) else DOUBT
+            return (DENIED, denied) if possible < doubt else (UNCLEAR, possible)
+        if possible >= (SIGN_IN_WORDS if in_words and not is_negated else SIGN_IMPLIED):
+            return UNCLEAR, possible
+        return None
+
+    def _is_qualified(self, mention: Mention) -> bool:
+        """Whether a "but" follows that is not about another item."""
+        rest = slice(mention.words.stop, self.passages.end_words[mention.row])
+        others = np.delete(self.relevance[mention.row], SUICIDE)
+        return bool(self.passages.words.are("contrast")[rest].any() and others.max() < FINDING)
 
     def _of_speaker(self, reading: Reading) -> Evidence | None:
         """Suicide, in the first person, in a turn that is not known to be the patient's."""

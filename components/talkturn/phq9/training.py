@@ -13,18 +13,23 @@ from talkturn.dialogue import NOTHING, read
 from talkturn.errors import TalkturnError
 from talkturn.features import find_featurizer
 from talkturn.features.ngrams import KeyRows
-from talkturn.learning.linear import LinearModel, sigmoid
+from talkturn.learning.linear import LinearModel
 from talkturn.phq9.cases import Case
-from talkturn.phq9.detector import WORTH_READING, Classifier, Detector, featurize_replies, logit
+from talkturn.phq9.detector import (
+    WORTH_READING,
+    Classifier,
+    Detector,
+    calibration_features,
+    featurize_replies,
+)
 from talkturn.phq9.items import FRAMES, ITEM_NAMES, OTHER, PRESENT, REPLY_FRAMES, SUICIDE, UNCLEAR
 from talkturn.phq9.lexicon import SYMPTOM, Lexicon
-from talkturn.phq9.mentions import Mention, featurize_mentions
+from talkturn.phq9.mentions import FLAG, Mention, featurize_mentions
+from talkturn.phq9.network import fit_network
 from talkturn.phq9.passages import Passages
 from talkturn.transcript import CLINICIAN, PATIENT, Conversation, Turn, make_doc
 
 CASES_IN_A_DOC = 500
-# The encoder's model sees the passages that the words leave in doubt, and a sample of the others.
-IN_DOUBT, SAMPLED = 0.01, 8
 # One group of cases in this many is held out to calibrate, before the last fit takes them all.
 HELD_OUT = 3
 # A reply's polarity is read after one of these.
@@ -39,6 +44,7 @@ class Batch:
     labels: dict[tuple[int, int], str | None]
     roles: list[str]
     held_out: np.ndarray
+    after_question: list[bool]
 
     @property
     def targets(self) -> np.ndarray:
@@ -52,7 +58,7 @@ class EachItem:
     """A logistic regression for each column of the targets, which skips those below zero."""
 
     def fit(self, inputs: Any, targets: np.ndarray, sample_weight: None = None) -> None:
-        settings = {"C": 10, "solver": "liblinear", "dual": True, "tol": 0.1, "random_state": 0}
+        settings = {"C": 20, "solver": "liblinear", "dual": True, "tol": 0.1, "random_state": 0}
         models = [
             LogisticRegression(**settings).fit(inputs[column >= 0], column[column >= 0])
             for column in targets.T
@@ -84,7 +90,8 @@ def make_batches(nlp: Language, lexicon: Lexicon, cases: Sequence[Case]) -> Iter
         labels = dict(pair for at, case in enumerate(part) for pair in _labels(passages, at, case))
         groups = np.array([zlib.crc32((case.group or case.text).encode()) for case in part])
         roles = [part[turn].role for turn in passages.turns]
-        yield Batch(passages, labels, roles, groups[passages.turns] % HELD_OUT == 0)
+        after_question = [part[turn].after_question for turn in passages.turns]
+        yield Batch(passages, labels, roles, groups[passages.turns] % HELD_OUT == 0, after_question)
 
 
 def _fit_relevance(batches: Sequence[Batch], used: np.ndarray) -> Detector:
@@ -92,19 +99,14 @@ def _fit_relevance(batches: Sequence[Batch], used: np.ndarray) -> Detector:
     if not ((targets[used] == 1).any(axis=0) & (targets[used] == 0).any(axis=0)).all():
         raise TalkturnError("The PHQ-9 cases need several passages for each of the nine items.")
     ngrams = KeyRows.stack([batch.passages.ngrams for batch in batches])
-    dense = np.vstack([batch.passages.lexical for batch in batches])
-    by_words = LinearModel.fit(EachItem(), ngrams.take(used), dense[used], targets[used])
-    if batches[0].passages.features.encoder is None:
-        return Detector(by_words, None, {})
-    rows = (sigmoid(by_words.scores(ngrams, dense)) > IN_DOUBT).any(axis=1)
-    rows[::SAMPLED] = True
-    rows = used & (rows | (targets == 1).any(axis=1))
-    parts = np.split(rows, np.cumsum([len(batch.passages) for batch in batches]))
-    encoded = np.vstack(
-        [batch.passages.encoded[part] for batch, part in zip(batches, parts, strict=False)]
+    flags = np.vstack([batch.passages.flags for batch in batches])[used]
+    vectors = np.vstack([batch.passages.vectors for batch in batches])[used]
+    dense, targets = np.vstack([batch.passages.dense for batch in batches])[used], targets[used]
+    return Detector(
+        LinearModel.fit(EachItem(), ngrams.take(used), flags * FLAG, targets),
+        fit_network(dense, targets),
+        np.array([vectors[column == 1].mean(axis=0) for column in targets.T]) - vectors.mean(axis=0),
     )
-    inputs = ngrams.take(rows), np.hstack([dense[rows], encoded]), targets[rows]
-    return Detector(by_words, LinearModel.fit(EachItem(), *inputs, max_keys=8000), {})
 
 
 def _fit_classifier(
@@ -113,7 +115,7 @@ def _fit_classifier(
     if len(set(labels)) < 2:
         raise TalkturnError(f"The PHQ-9 cases need two labels or more among {what}.")
     ngrams, dense = zip(*features, strict=True)
-    estimator = LogisticRegression(C=15, max_iter=300, tol=3e-4)
+    estimator = LogisticRegression(C=12, max_iter=300, tol=3e-4)
     inputs = KeyRows.stack(ngrams), np.vstack(dense, dtype=np.float32), np.array(labels)
     model = LinearModel.fit(estimator, *inputs, max_keys=12_000)
     return Classifier(estimator.classes_.tolist(), model)
@@ -157,23 +159,24 @@ def fit_statements(batches: Sequence[Batch], *, hold_out: bool) -> Detector:
 
 def _fit_scaling(detector: Detector, batches: Sequence[Batch]) -> list[list[float]]:
     """Platt scaling of the probability of `present`, on cases that `detector` has not seen."""
-    seen: list[list[tuple[float, bool]]] = [[], []]
+    seen: list[list[tuple[list[float], bool]]] = [[], []]
     for batch in batches:
         rows = batch.held_out & (np.array(batch.roles) == PATIENT)
         labelled = _labelled_mentions(detector, batch, rows, all_labelled=False)
         probs = detector.read(PATIENT, batch.passages, [each[0] for each in labelled])
         for (mention, label, relevance), each in zip(labelled, probs, strict=True):
             if label != UNCLEAR:
-                pair = logit(relevance * each.get(PRESENT, 0)), label == PRESENT
-                seen[mention.item != SUICIDE].append(pair)
+                row, prob = mention.row, relevance * each.get(PRESENT, 0)
+                is_alone = batch.passages.is_whole_turn(row) and not batch.after_question[row]
+                features = calibration_features(mention, prob, stands_alone=is_alone)
+                seen[mention.item != SUICIDE].append((features, label == PRESENT))
     scaling = []
     for pairs in seen:
         if len({is_present for _, is_present in pairs}) < 2:
-            scaling.append([1.0, 0.0])
-            continue
-        scores, truths = zip(*pairs, strict=True)
-        model = LogisticRegression().fit(np.array(scores)[:, None], truths)
-        scaling.append([model.coef_.item(), model.intercept_.item()])
+            scaling.append([1.0, 0.0, 0.0, 0.0, 0.0, 0.0])
+        else:
+            model = LogisticRegression(fit_intercept=False).fit(*zip(*pairs, strict=True))
+            scaling.append(model.coef_[0].tolist())
     return scaling
 
 
