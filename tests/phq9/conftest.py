@@ -5,7 +5,7 @@ import talkturn
 
 def only_phq9(name):
     nlp = talkturn.load(name)
-    nlp.select_pipes(enable=["talkturn_featurizer", "talkturn_phq9"])
+    nlp.select_pipes(enable=["talkturn_dialogue", "talkturn_featurizer", "talkturn_phq9"])
     return nlp
 
 

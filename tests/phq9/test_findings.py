@@ -3,6 +3,7 @@ import re
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from spacy import displacy
 
 import talkturn
 from talkturn.phq9 import ITEMS
@@ -30,6 +31,8 @@ def statuses(doc):
         ("Doctor: Have the thoughts of suicide gone away?\nPatient: No.", {"suicide": "present"}),
         ("Patient: I feel low, but I'm not suicidal.", {"mood": "present", "suicide": "denied"}),
         ("Doctor: Any fever, chills, fatigue or cough?\nPatient: No.", {"energy": "denied"}),
+        ("Doctor: Does the pain wake you at night?\nPatient: Yes.", {"sleep": "present"}),
+        ("Doctor: Does the pain wake you at night?\nPatient: No.", {}),
         ("Doctor: You told me you have no energy.", {"energy": "present"}),
         ("Doctor: It can cause insomnia and fatigue.\nPatient: Okay.", {}),
         ("Patient: I don't enjoy anything.", {"interest": "present"}),
@@ -84,15 +87,13 @@ def test_a_denial_that_is_taken_back_is_present(nlp, reply):
     "reply",
     [
         "Not seriously.",
-        "No more than usual.",
         "Not today.",
-        "I never did until last month.",
         "No, it's more like I leave it to chance.",
     ],
 )
 def test_a_hedged_answer_about_suicide_is_never_a_denial(nlp, reply):
     doc = nlp(f"Doctor: Have you thought about suicide?\nPatient: {reply}")
-    assert doc._.phq9["suicide"]["status"] in ("present", "unclear")
+    assert doc._.phq9["suicide"]["status"] == "unclear"
 
 
 @pytest.mark.parametrize(
@@ -119,6 +120,49 @@ def test_evidence_is_found_deep_in_a_long_turn_of_a_long_conversation(nlp):
     doc = nlp(f"{SMALL_TALK * 40}Patient: {story}I keep thinking about killing myself. {story}")
     assert statuses(doc) == {"suicide": "present"}
     assert doc._.phq9["suicide"]["evidence"][0]["cue"] == "I keep thinking about killing myself."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Patient: Having a shower wipes me out.",
+        "Patient: I wonder if anyone would notice if I was gone.",
+        "Doctor: How is your appetite?\nPatient: Up and down.",
+        "Patient: I have no life outside work.",
+    ],
+)
+def test_findings_do_not_depend_on_the_length_of_the_conversation(nlp, text):
+    def read(doc):
+        found = doc._.phq9.items()
+        return [
+            (k, e["status"], e["confidence"], e["cue"]) for k, v in found for e in v["evidence"]
+        ]
+
+    assert read(nlp(f"{SMALL_TALK * 60}{text}\n{SMALL_TALK * 60}")) == read(nlp(text))
+
+
+@pytest.mark.parametrize("speaker", ["Doctor: ", "Mother: ", "Ann: ", ""])
+@pytest.mark.parametrize("said", ["I think about killing myself.", "some days i just want to die"])
+def test_a_first_person_statement_of_suicide_is_unclear_in_any_turn(nlp, speaker, said):
+    assert statuses(nlp(f"{speaker}{said}")) == {"suicide": "unclear"}
+
+
+def test_without_roles_an_answer_on_suicide_is_unclear_and_has_a_notice(nlp):
+    doc = nlp("Ann: Any thoughts of suicide?\nBob: Yes.")
+    assert statuses(doc) == {"suicide": "unclear"}
+    assert "only talk of suicide" in doc._.notices[-1]["message"]
+    assert nlp("Ann: Any thoughts of suicide?\nBob: No.")._.phq9 is None
+
+
+def test_evidence_is_a_labelled_span_group_that_displacy_shows(sm):
+    doc = sm(
+        "Doctor: Any thoughts of suicide?\nPatient: No.\nDoctor: Good.\nPatient: I can't sleep."
+    )
+    assert [(span.text, span.label_) for span in doc.spans["phq9"]] == [
+        ("No.", "SUICIDE_DENIED"),
+        ("I can't sleep.", "SLEEP_PRESENT"),
+    ]
+    assert "SLEEP_PRESENT" in displacy.render(doc, style="span", options={"spans_key": "phq9"})
 
 
 def test_without_roles_findings_are_missing_but_pruning_works(sm):

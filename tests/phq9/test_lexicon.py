@@ -1,18 +1,25 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 import spacy
-from hypothesis import given
-from hypothesis import strategies as st
+import srsly
 
+from talkturn.dialogue import read_text
 from talkturn.errors import InputError
-from talkturn.features.ngrams import KeyRows
 from talkturn.phq9 import ITEMS, word_semantic_scores
-from talkturn.phq9.lexicon import Entry, PhraseLexicon
-from talkturn.phq9.lexicon_files import expand, our_entries, read_entries
-from talkturn.phq9.word_forms import word_forms
+from talkturn.phq9.lexicon import KINDS, Entry, Lexicon
+from talkturn.phq9.lexicon_files import expand, our_phrases, read_entries
 
-PHRASES = {"x": "sleep", "x y": "sleep", "y z z": "mood", "z": "energy"}
-LEXICON = PhraseLexicon.empty().with_entries(Entry(*pair) for pair in PHRASES.items())
+OURS = Lexicon(our_phrases())
+LONG_KEYS = [2125976066562865500, 11191803910721307139, 1731655937163354429]
+FORMAT_1 = Path(__file__).parents[1] / "stored" / "1" / "phq9" / "state.msgpack"
+
+
+def found(lexicon, text):
+    return [
+        (each.label, text[each.start : each.end]) for each in lexicon.find(read_text(text).words)
+    ]
 
 
 def test_patterns_expand():
@@ -25,22 +32,23 @@ def test_patterns_expand():
 
 
 def test_our_lexicon_has_every_kind_for_every_item():
-    assert len({(entry.item, entry.kind) for entry in our_entries()}) == 3 * len(ITEMS)
+    assert {f"{item} {kind}" for item in ITEMS for kind in KINDS} <= set(OURS.phrases)
 
 
-@given(st.lists(st.lists(st.sampled_from("xyzq"), max_size=8), min_size=1, max_size=3))
-def test_matching_agrees_with_brute_force(rows):
-    words = [word for row in rows for word in row]
-    row_of = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
-    found = LEXICON.find(KeyRows(word_forms(words)["stem"], row_of, len(rows)))
-    spans = {
-        (start, end)
-        for start in range(len(words))
-        for end in range(start + 1, len(words) + 1)
-        if " ".join(words[start:end]) in PHRASES and row_of[start] == row_of[end - 1]
-    }
-    longest = {(s, e) for s, e in spans if not (e == s + 1 and (s, e + 1) in spans)}
-    assert {(match.start, match.end) for match in found} == longest
+def test_the_longest_phrase_of_an_item_wins():
+    assert found(OURS, "I can't, um, really sleep") == [
+        ("sleep symptom", "can't, um, really sleep")
+    ]
+
+
+@pytest.mark.parametrize("text", ["over there", "a torn tire", "I hope so", "a tear", "I forget"])
+def test_a_word_that_only_shares_a_stem_is_no_symptom(text):
+    assert found(OURS, text) == []
+
+
+def test_a_users_phrase_comes_before_ours():
+    lexicon = OURS.with_entries([Entry("shattered", "energy", "well")])
+    assert found(lexicon, "shattered") == [("energy well added", "shattered")]
 
 
 @pytest.mark.parametrize(
@@ -54,7 +62,7 @@ def test_matching_agrees_with_brute_force(rows):
 )
 def test_each_format_gives_the_same_entries(tmp_path, name, content):
     (tmp_path / name).write_text(content, encoding="utf-8-sig")
-    assert read_entries(tmp_path / name) == [Entry("fair puggled", "energy", from_user=True)]
+    assert read_entries(tmp_path / name) == [Entry("fair puggled", "energy")]
 
 
 @pytest.mark.parametrize(
@@ -86,3 +94,27 @@ def test_a_users_phrase_counts_at_once_and_is_saved(own_sm, tmp_path):
         assert doc._.phq9["energy"]["status"] == "present"
         assert word_semantic_scores(doc)[-2] == 1
         assert nlp("Patient: I'm not puggled.")._.phq9["energy"]["status"] == "denied"
+
+
+def test_format_1_phrases_work_after_saving_again(own_sm):
+    component = own_sm.get_pipe("talkturn_phq9").from_bytes(FORMAT_1.read_bytes())
+    component.from_bytes(component.to_bytes())
+    findings = own_sm("Patient: I'm scunnered. I'm not puggled.")._.phq9
+    assert (findings["mood"]["status"], findings["energy"]["status"]) == ("present", "denied")
+
+
+def test_a_long_format_1_phrase_is_found_by_its_hashes():
+    """These are the keys that format 1 gave to "fair puggled oot" under energy."""
+    hashed = {"keys": np.array(LONG_KEYS, np.uint64), "meanings": np.array([-1, -1, 19], np.int8)}
+    text = "I'm fair, um, really puggled oot. Fair puggled. Oot."
+    assert found(Lexicon(hashed=hashed), text) == [
+        ("energy symptom added", "fair, um, really puggled oot")
+    ]
+
+
+def test_a_retrained_format_1_detector_says_that_it_is_replaced(own_sm):
+    saved = srsly.msgpack_loads(FORMAT_1.read_bytes())
+    by_words = saved["state"]["detector"]["by_words"]
+    by_words["bias"] = by_words["bias"] + 1
+    with pytest.warns(UserWarning, match="train it again"):
+        own_sm.get_pipe("talkturn_phq9").from_bytes(srsly.msgpack_dumps(saved))

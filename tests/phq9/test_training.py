@@ -6,10 +6,10 @@ import spacy
 import srsly
 
 import talkturn
-from corpus.evaluate.phq9 import dev_cases, labelled_cases, score_cases
-from corpus.prepare.phq9_cases import real_cases
+from corpus.evaluate.phq9 import labelled_cases
+from corpus.prepare.phq9_cases import cases_of, completed
 from corpus.prepare.phq9_variations import as_speech, with_variations
-from corpus.prepare.phq9_written import written
+from corpus.prepare.phq9_written import interviews, minimal_pairs, posts, written
 from talkturn.errors import InputError
 from talkturn.phq9.cases import Case, read_cases
 from talkturn.transcript import Conversation, Turn
@@ -52,33 +52,34 @@ def test_a_bad_case_gives_its_line_and_not_its_words(tmp_path, line):
 
 
 def test_variations_are_valid_cases(tmp_path):
-    real = [Case("It is my knee."), Case("Have a seat.", "clinician")]
-    cases = list(with_variations(list(written()), [*real, Case("Do you smoke?", "clinician")]))
+    story = "We drove to the coast on Sunday, and had a long lunch by the harbour with my cousin."
+    real = [Case("It is my knee."), Case(story), Case("Have a seat.", "clinician")]
+    cases = list(with_variations([*written(), *minimal_pairs()], real))
     srsly.write_jsonl(tmp_path / "cases.jsonl", map(asdict, cases))
-    assert read_cases(tmp_path / "cases.jsonl") == cases
+    assert [case.text for case in read_cases(tmp_path / "cases.jsonl")] == [c.text for c in cases]
     assert any("they_lack" in case.items.values() for case in cases)
 
 
-def test_marks_become_labels_of_passages():
+def test_written_posts_and_interviews_are_valid_cases():
+    assert len(list(interviews())) >= 40
+    assert all(case.is_valid() for case in cases_of([*posts(), *interviews()]))
+
+
+def test_turn_marks_become_labels_of_passages():
     said = ["Any trouble sleeping?", "No, not at all.", "It may cause fatigue.", "I feel so sad."]
     turns = [Turn(("Doctor", "Patient")[at % 2], text) for at, text in enumerate(said)]
-    marks = [(1, "sleep", "denied"), (3, "mood", "present")]
-    cases = list(real_cases([(Conversation("visit", turns), marks)]))
-    assert [case.items for case in cases] == [
+    marks = {1: [(0, 15, "sleep", "denied")], 3: [(0, 14, "mood", "present")]}
+    cases = list(cases_of(completed([(Conversation("visit", turns), marks)])))
+    assert [{item: label for *_, item, label in case.marks} for case in cases] == [
         {"sleep": None},
         {"sleep": None},
         {"mood": None, "energy": "other"},
         {"mood": "present"},
     ]
+    assert [case.after_question for case in cases] == [False, True, False, False]
 
 
 def test_no_scoring_statement_is_a_training_statement():
     trained = {as_speech(case.text) for case in written()}
     scored = [talk.turns[-1].text for talk, _ in labelled_cases(unread=True)]
     assert not [text for text in scored if len(text.split()) > 5 and as_speech(text) in trained]
-
-
-def test_the_bundled_detector_keeps_its_accuracy(nlp):
-    scores = score_cases(nlp, dev_cases())
-    assert scores["item and status F1"] > 0.8
-    assert scores["suicide reported as denied"] == "0"

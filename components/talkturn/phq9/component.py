@@ -138,7 +138,7 @@ class Phq9(ConversationPipe):
     "talkturn_phq9",
     default_config={"context": 1},
     requires=["doc.spans", "span._.role"],
-    assigns=["doc._.phq9", "doc._.pruned", "doc.spans"],
+    assigns=["doc._.phq9", "doc._.pruned", "doc._.word_semantic_scores", "doc.spans"],
 )
 def make_phq9(nlp: Language, name: str, context: int) -> Phq9:
     return Phq9(name, context=context)

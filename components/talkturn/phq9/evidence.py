@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from spacy.tokens import Doc, Span
 
 from talkturn.dialogue import Place
-from talkturn.phq9.items import ITEM_NAMES, NOT_FOUND, STATUSES
+from talkturn.phq9.items import ITEM_NAMES, ITEMS, NOT_FOUND, STATUSES
 from talkturn.transcript import get_column
 
 
@@ -37,6 +37,7 @@ def findings(evidence: Sequence[Evidence], texts: Sequence[str]) -> dict[str, di
         records = [_record(found, texts) for found in evidence if found.item == item]
         statuses = {record["status"] for record in records}
         result[name] = {
+            "title": ITEMS[name],
             "status": next((status for status in STATUSES if status in statuses), NOT_FOUND),
             "turns": sorted({turn for record in records for turn in record["turns"]}),
             "evidence": records,

@@ -57,3 +57,6 @@ def word_semantic_scores(doc: Doc) -> np.ndarray:
         raise TalkturnError("This needs word semantic scores. Put 'talkturn_phq9' before it.")
     keys, types = np.unique(doc.to_array("LOWER"), return_inverse=True)
     return scorers[doc]([doc.vocab.strings[key] for key in keys.tolist()])[types]
+
+
+Doc.set_extension("word_semantic_scores", getter=word_semantic_scores, force=True)

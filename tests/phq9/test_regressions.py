@@ -1,10 +1,31 @@
+"""Regression tests. The rules and the training cases were tuned on these."""
+
 from pathlib import Path
 
 import pytest
+import srsly
+
+from corpus.evaluate.phq9 import dev_cases, score_cases
+from talkturn.transcript import Conversation, Turn, make_doc
 
 SPEAKERS = {"C": "Doctor", "P": "Patient", "O": "Mother"}
-# Each line has the statuses that are right, and then the turns.
+# Each line has the right status, and then the turns. Where readers would differ, it has two.
 DIALOGUES = Path(__file__).with_name("suicide_dialogues.txt").read_text("utf-8").splitlines()
+
+
+MISREAD = list(srsly.read_jsonl(Path(__file__).with_name("regression_dialogues.jsonl")))
+
+
+@pytest.mark.parametrize("case", MISREAD, ids=lambda case: case["turns"][-1][1][:40])
+def test_dialogues_that_were_once_misread(nlp, case):
+    doc = nlp(make_doc(nlp, Conversation("visit", [Turn(*turn) for turn in case["turns"]])))
+    assert {item: doc._.phq9[item]["status"] for item in case["phq9"]} == case["phq9"]
+
+
+def test_the_development_cases_keep_their_score(nlp):
+    scores = score_cases(nlp, dev_cases())
+    assert scores["item and status F1"] > 0.8
+    assert scores["suicide reported as denied"] == "0"
 
 
 @pytest.mark.parametrize("line", DIALOGUES)
