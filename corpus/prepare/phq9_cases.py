@@ -48,7 +48,10 @@ def cases_of(conversations: Iterable[Marked]) -> Iterator[Case]:
             if role and (own or len(turn.text.split()) >= FEWEST_WORDS):
                 labelled = [(*mark[:3], _training_label(*mark[2:])) for mark in own]
                 role = CLINICIAN if role == CLINICIAN else PATIENT
-                is_asked = any(dialogue.sentences.is_question[i] for i in dialogue.sentences.of_turn(number - 1))
+                is_asked = any(
+                    dialogue.sentences.is_question[i]
+                    for i in dialogue.sentences.of_turn(number - 1)
+                )
                 yield Case(turn.text, role, {}, {}, labelled, conversation.id, is_asked)
 
 

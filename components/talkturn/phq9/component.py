@@ -87,8 +87,8 @@ class Phq9(ConversationPipe):
         relevant: set[int] = set()
         if len(dialogue.words):
             passages = Passages(dialogue, features, self.lexicon)
-            is_english = np.array([each is not False for each in get_column(doc, "english")])
-            relevance = self.detector.relevance(passages) * is_english[passages.turns, None]
+            is_english = ~np.asarray(dialogue.words.is_foreign)[passages.turns, None]
+            relevance = self.detector.relevance(passages) * is_english
             statements = Statements(self.detector, passages, relevance, roles)
             found = dict(statements.evidence())
             Questions(statements).add_answers(found)

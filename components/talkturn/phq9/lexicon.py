@@ -62,7 +62,9 @@ class Lexicon:
 
     def find(self, words: Words) -> list[Match]:
         """Of an item's phrases that overlap, the longest is kept, and a user's before ours."""
-        found = [each for phrases in self._matchers for each in phrases.find(words, overlapping=True)]
+        found = [
+            each for phrases in self._matchers for each in phrases.find(words, overlapping=True)
+        ]
         found += self._find_hashed(words)
         found.sort(key=_precedence)
         taken: set[tuple[str, int]] = set()

@@ -31,9 +31,9 @@ mood:
     - never going to get (any|) better, in (funk|slump), falling apart, empty inside
     - (have|had|got|suffer from|suffering from|deal with|dealing with|battled|fighting) (severe|major|bad|chronic|) depression
     - (severe|deep|major|my) depression, (anxiety|stress) and depression, feel like giving up, (never|not been|not felt) happy, hate my life
-    - depresed, deppressed, depresion, crying spells
+    - positive for depression, depresed, deppressed, depresion, crying spells
   well:
-    - happy, cheerful, hopeful, upbeat, good spirits, mood (is|has been|been) (good|fine|okay|stable|great)
+    - negative for depression, happy, cheerful, hopeful, upbeat, good spirits, mood (is|has been|been) (good|fine|okay|stable|great)
   topic:
     - mood, depression, depress, spirits, emotionally
 sleep:
@@ -138,7 +138,7 @@ suicide:
     - not want to (be here|be alive|be around|live|exist|wake up|go on|carry on), not (being|be) (here|around|alive) (any more|anymore)
     - (and|would|will|to|could) (not|never) wake up, (not|stop) existing, (die|died) in my sleep
     - not worth living, (no|nothing|nothing left) (reason|) to live (for|), point (in|of) (living|being alive|going on|carrying on)
-    - (tired of|done with|enough of|give up on|giving up on) (life|living|being alive), can not go on
+    - (tired of|done with|enough of|give up on|giving up on) (life|living|being alive), can not go on (any more|anymore|any longer|much longer|living)
     - (think|thought|thoughts) (about|of) (death|dying|being dead), dark thoughts, (goodbye|suicide) (note|letter)
     - (not|no) (see|) point (in|of) (living|life|being here|going on|carrying on), not (feel|think) life is worth
     - (wish|hope|hoping) i (die|would die|will not wake|would not wake|was gone), not (mind|care) if i (died|die)
@@ -156,7 +156,12 @@ suicide:
   well:
     - (lot|much|plenty|everything|reasons) to live (for|), want to live, glad to be alive, keep (myself|yourself) safe
   topic:
-    - die, dying, dead, death, alive, funeral, worth living, exist, razor, blade, rope, lethal, fatal, pills, gun, bridge
+    - die, dying, dead, death, alive, funeral, worth living, exist, razor, blade, rope, lethal, fatal, pills, gun, bridge, can not go on
+    # Longer than a phrase above, so that they take its place.
+    - can not go on living (this way|like this|way), not want to live (like|with|in|on|near|there|here|life|my life)
+    - (cut|cutting) (myself|yourself) (off|some slack|shaving), (killing|harming|hurting) (myself|yourself) (by|trying|with smoking)
+    - not want to be here (today|all|in first place), not want to (go on|be around|wake up) (medication|pills|people|them|him|her|with|at)
+    - (social|career) suicide, (take|taking) (my|your) life (back|in)
 # Words beside a mention, and questions that lean on what was said before them.
 context:
   good:
@@ -175,3 +180,8 @@ context:
     - (have|got|made) (any|) plan, method, gun, firearm, weapon, rope, access, stockpiled, attempt, ever tried
     - tried before, intend, intent, intention, act on, do it, done anything, take any of, did you take, note
     - preparations, about how, how close, (stops|stopped) you
+  # These limit a denial of suicide to a time or a condition, compare it, or take it back.
+  qualifier:
+    - not (today|tonight|right now|now|this week|at moment|yet|since|while|when|unless|if|at work|as|exactly|seriously)
+    - (more|worse|less) than, never (in|during|this|like), like (before|last time), nothing (specific|definite|concrete|i would)
+    - no (comment|idea), not anyone else, (nerve|guts|courage), already, lie, lying, not true, (can|would) not say, more like

@@ -93,13 +93,17 @@ def _side_by_side(parts: Sequence[KeyRows]) -> KeyRows:
 def featurize_mentions(
     passages: Passages, mentions: Sequence[Mention]
 ) -> tuple[KeyRows, np.ndarray]:
-    """The n-grams of the passage, and of the clause before, in and after the mention."""
-    clauses, ranges, flags = passages.dialogue.clauses, [], []
+    """The n-grams of the sentence, and of the clause before, in and after the mention."""
+    sentences, clauses = passages.dialogue.sentences, passages.dialogue.clauses
+    ranges, flags = [], []
     for mention in mentions:
         start, stop = mention.words.start, mention.words.stop
         first = clauses.first_words[clauses.of_word(start)]
         end = clauses.end_words[clauses.of_word(stop - 1)]
         whole = passages.first_words[mention.row], passages.end_words[mention.row]
+        if mention.kind != GUESS:
+            sentence = sentences.words(sentences.of_word(start))
+            whole = max(whole[0], sentence.start), min(whole[1], sentence.stop)
         left, right = (max(first, start - BEFORE), start), (stop, min(end, stop + AFTER))
         ranges.append([whole, left, (start, stop), right])
         flags.append(_flags(passages, mention, range(first, end)))

@@ -9,7 +9,7 @@ from talkturn.dialogue import NO, Place
 from talkturn.phq9.detector import WORTH_READING, Detector, Probs
 from talkturn.phq9.evidence import Evidence
 from talkturn.phq9.items import DENIED, OTHER, PRESENT, SUICIDE, THEY_HAVE, THEY_LACK, UNCLEAR
-from talkturn.phq9.lexicon import SYMPTOM
+from talkturn.phq9.lexicon import SYMPTOM, TOPIC
 from talkturn.phq9.mentions import GUESS, Mention
 from talkturn.phq9.passages import Passages
 from talkturn.transcript import CLINICIAN, PATIENT
@@ -71,11 +71,24 @@ class Statements:
             return 1 + present if present >= 0.5 else 1 - reading.probs.get(OTHER, 0)
 
         probs = self.detector.read(role, self.passages, mentions)
+        if role == PATIENT:
+            probs = [self._as_asserted(m) or each for m, each in zip(mentions, probs, strict=True)]
         readings = [
             Reading(mention, float(self.relevance[mention.row, mention.item]), each)
             for mention, each in zip(mentions, probs, strict=True)
         ]
         return {reading.mention[:2]: reading for reading in sorted(readings, key=weight)}
+
+    def _as_asserted(self, mention: Mention) -> Probs | None:
+        """The model has never seen a user's phrase, so it means what its lexicon says."""
+        if not mention.is_added or mention.kind == TOPIC:
+            return None
+        said = self.passages.dialogue.assertions.of(mention.words)
+        is_present = (mention.kind == SYMPTOM) != bool(said.negated)
+        if said.past or said.supposed or said.asked:
+            return {OTHER: 1}
+        labels = (THEY_LACK, THEY_HAVE) if said.other else (DENIED, PRESENT)
+        return {labels[is_present]: 1}
 
     def evidence(self) -> Iterator[tuple[tuple[int, int], Evidence]]:
         """By row and item. Of two for one place, the later holds."""
@@ -124,6 +137,8 @@ class Statements:
         is_negated = in_words and self.passages.dialogue.assertions.of(mention.words).negated
         if present >= (SUICIDE_IN_WORDS if in_words else SUICIDE_IMPLIED) and not is_negated:
             return PRESENT, present
+        if is_negated and denied >= DOUBT and (mention.row, "qualifier") in self.passages.context:
+            return UNCLEAR, max(possible, 1 - denied)
         if denied >= 0.5 and mention.kind != GUESS:
             doubt = DOUBT_IF_QUALIFIED if self._is_qualified(mention) else DOUBT
             return (DENIED, denied) if possible < doubt else (UNCLEAR, possible)

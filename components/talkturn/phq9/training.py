@@ -105,7 +105,8 @@ def _fit_relevance(batches: Sequence[Batch], used: np.ndarray) -> Detector:
     return Detector(
         LinearModel.fit(EachItem(), ngrams.take(used), flags * FLAG, targets),
         fit_network(dense, targets),
-        np.array([vectors[column == 1].mean(axis=0) for column in targets.T]) - vectors.mean(axis=0),
+        np.array([vectors[column == 1].mean(axis=0) for column in targets.T])
+        - vectors.mean(axis=0),
     )
 
 
