@@ -97,12 +97,16 @@ if __name__ == "__main__":
     parser.add_argument("assets", type=Path)
     parser.add_argument("--hold-out", choices=punctuation.CORPORA, default="primock57")
     options = parser.parse_args()
-    held_out = [record.conversation for record in punctuation.CORPORA[options.hold_out](options.assets)]
+    held_out = [
+        record.conversation for record in punctuation.CORPORA[options.hold_out](options.assets)
+    ]
     with one_blas_thread():
         others = punctuation.conversations(options.assets, options.hold_out)
         results = score_punctuation(held_out, punctuation.train(list(others)))
     read = replies.labelled(options.assets)
     if options.hold_out in read:
         test = read.pop(options.hold_out)
-        results |= score_replies(test, replies.train(pair for each in read.values() for pair in each))
+        results |= score_replies(
+            test, replies.train(pair for each in read.values() for pair in each)
+        )
     print(json.dumps(results, indent=1))

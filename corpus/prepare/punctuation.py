@@ -22,7 +22,7 @@ from talkturn.dialogue.punctuation import (
     build_network,
 )
 from talkturn.threads import one_blas_thread
-from talkturn.transcript import Conversation
+from talkturn.transcript import Conversation, Turn
 
 CORPORA = {
     "primock57": sources.primock57,
@@ -30,7 +30,7 @@ CORPORA = {
     "mts-dialog": sources.mts_dialog,
     "annomi": sources.annomi,
 }
-WORDS, EPOCHS, PIECE, PIECES = 2500, 8, 64, 24
+WORDS, EPOCHS, PIECE, PIECES = 3000, 8, 64, 24
 # Words are hidden at this rate, so that the network learns to read past unknown ones.
 WORD_DROPOUT = 0.06
 QUESTION_WEIGHT = 0.3
@@ -46,6 +46,10 @@ def conversations(assets: Path, hold_out: str | None) -> Iterator[Conversation]:
         if name != hold_out:
             yield from (record.conversation for record in read(assets) if record.split != "test")
     yield from (conversation for conversation, _ in written_dialogues())
+    # Writing, for its many sentences.
+    for row in sources.read_rows(assets / "counsel-chat" / "20200325_counsel_chat.csv"):
+        texts = row["questionText"], row["answerText"]
+        yield Conversation("", [Turn(str(n), text) for n, text in enumerate(texts) if text])
 
 
 def targets(dialogue: Dialogue) -> np.ndarray:
@@ -62,13 +66,18 @@ def targets(dialogue: Dialogue) -> np.ndarray:
 def train(talks: list[Conversation]) -> Punctuator:
     fix_random_seed(0)
     random = np.random.default_rng(0)
-    read = [read_turns((turn.speaker, turn.text) for turn in talk.turns) for talk in filter(is_punctuated, talks)]
+    read = [
+        read_turns((turn.speaker, turn.text) for turn in talk.turns)
+        for talk in filter(is_punctuated, talks)
+    ]
     spoken = [(each.words, each.words.is_word) for each in read]
     keys = np.concatenate([words.norm_keys[kept] for words, kept in spoken])
-    turns = np.concatenate([words.turns[kept] + (n << 20) for n, (words, kept) in enumerate(spoken)])
+    turns = np.concatenate(
+        [words.turns[kept] + (n << 20) for n, (words, kept) in enumerate(spoken)]
+    )
     distinct, counts = np.unique(keys, return_counts=True)
     listed = np.sort(distinct[np.argsort(-counts, kind="stable")[:WORDS]])
-    punctuator = Punctuator(listed, build_network(FIRST_WORD + len(listed), dropout=0.1))
+    punctuator = Punctuator(listed, build_network(FIRST_WORD + len(listed), dropout=0.15))
     rows, slots = punctuator.rows(keys, turns)
     truth = np.zeros((len(rows), 2), dtype=np.float32)
     truth[slots] = np.concatenate([targets(each) for each in read])

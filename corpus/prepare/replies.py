@@ -16,7 +16,7 @@ from sklearn.linear_model import LogisticRegression
 
 from corpus.prepare.punctuation import CORPORA
 from talkturn.dialogue import Dialogue, Exchange, read_turns
-from talkturn.dialogue.polarity import CHOICE, YES_NO, POLARITIES, WEIGHTS, PolarityModel, features
+from talkturn.dialogue.polarity import CHOICE, POLARITIES, WEIGHTS, YES_NO, PolarityModel, features
 
 LABELS = Path(__file__).parent.parent / "data" / "labels" / "replies.jsonl"
 RAREST_FEATURE = 4
@@ -48,7 +48,9 @@ def is_right_question(dialogue: Dialogue, exchange: Exchange | None, label: Labe
     if not exchange:
         return False
     turn, start, end = dialogue.utterances.place(exchange.question)
-    return any(turn == at and start < last and first < end for at, first, last in label["questions"])
+    return any(
+        turn == at and start < last and first < end for at, first, last in label["questions"]
+    )
 
 
 def scale(feature: str) -> float:
@@ -63,10 +65,13 @@ def train(conversations: Iterable[tuple[Dialogue, list[Label]]]) -> PolarityMode
             exchange = exchange_of(dialogue, label)
             if not exchange or not is_right_question(dialogue, exchange, label):
                 continue
-            if exchange.reply is not None and exchange.corrected is None and exchange.kind in (YES_NO, CHOICE):
-                if dialogue.utterances.turns[exchange.reply] in label["reply"]:
-                    rows.append(features(*dialogue.texts_of(exchange)))
-                    targets.append(POLARITIES.index(label["polarity"]))
+            if (
+                exchange.reply is not None
+                and exchange.corrected is None
+                and exchange.kind in (YES_NO, CHOICE)
+            ) and dialogue.utterances.turns[exchange.reply] in label["reply"]:
+                rows.append(features(*dialogue.replies.texts(exchange)))
+                targets.append(POLARITIES.index(label["polarity"]))
     counts = Counter(name for row in rows for name in row)
     vectorizer = DictVectorizer()
     table = vectorizer.fit_transform(
@@ -74,7 +79,15 @@ def train(conversations: Iterable[tuple[Dialogue, list[Label]]]) -> PolarityMode
     )
     table.indices, table.indptr = table.indices.astype(np.int32), table.indptr.astype(np.int32)
     model = LogisticRegression(C=0.3, fit_intercept=False, max_iter=500).fit(table, targets)
-    return PolarityModel(dict(zip(vectorizer.feature_names_, (model.coef_ * list(map(scale, vectorizer.feature_names_))).T.round(2).tolist(), strict=True)))
+    return PolarityModel(
+        dict(
+            zip(
+                vectorizer.feature_names_,
+                (model.coef_ * list(map(scale, vectorizer.feature_names_))).T.round(2).tolist(),
+                strict=True,
+            )
+        )
+    )
 
 
 if __name__ == "__main__":

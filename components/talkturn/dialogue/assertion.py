@@ -4,6 +4,7 @@ Cues and their scopes follow ConText (Harkema et al. 2009), with clauses in plac
 terminating words.
 """
 
+import itertools
 from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cache
@@ -112,9 +113,9 @@ class Assertions:
         if (
             any(
                 first in ("and", ",") and second in _NEW_PREDICATE
-                for first, second in zip(between, between[1:], strict=False)
+                for first, second in itertools.pairwise(between)
             )
-            and not between[0] == ","
+            and between[0] != ","
         ):
             return None
         is_list = "or" in between or between.count(",") > 1
@@ -187,8 +188,10 @@ class Assertions:
             # "Diabetes runs in my family", "on my dad's side".
             link = norms[span.stop : cue.first_word]
             is_linked = "in" in link[-3:] or "side" in norms[cue.end_word : cue.end_word + 2]
-            if is_linked and _SELF.isdisjoint(link):
+            if is_linked and _SELF.isdisjoint(link) and "and" not in link[-3:]:
                 return cue
+        if norms[clause.start] == "there":  # "In my family there is migraine."
+            return _last(self._between(max(clause.start - 2, 0), clause.start), "other")
         subjects = [word for word in norms[clause.start : span.start] if word in _SELF | _THIRD]
         if subjects and subjects[-1] in _THIRD:
             turn_start = self.words.turn_starts[self.words.turns[span.start]]

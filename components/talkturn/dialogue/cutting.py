@@ -8,7 +8,7 @@ from talkturn.dialogue.words import Words
 
 # A sentence is not cut into utterances with fewer words than this.
 SHORTEST_THOUGHT = 4
-LONGEST_SENTENCE = 50
+LONGEST_SENTENCE, ENDLESS = 50, 200
 # Above these, the punctuator's logits cut a sentence, and make a question of it.
 CUT_LOGIT, ASK_LOGIT = -0.5, -0.3
 # What opening as a question adds.
@@ -58,6 +58,27 @@ def _run_on(words: Words, starts: np.ndarray) -> np.ndarray:
     return (np.bincount(words.turns, words.are("stop")) == 0)[words.turns] | is_long[sentence]
 
 
+def _tags(words: Words) -> np.ndarray:
+    """The "are you" that closes a turn."""
+    closes = np.append(words.opens_turn[2:], [True, False])[-len(words) :]
+    return (
+        closes
+        & words.are("auxiliary")
+        & words.among(("you",), at=1)
+        & ~words.are("pronoun", "wh", at=-1)
+        & ~words.opens_turn
+    )
+
+
+def _bounded(words: Words, starts: np.ndarray) -> np.ndarray:
+    """With a cut now and then where nothing else gave one, so that work stays linear."""
+    firsts = np.flatnonzero(starts)
+    ends = np.append(firsts[1:], len(words))
+    endless = np.flatnonzero(ends - firsts > ENDLESS)
+    cuts = [np.arange(firsts[at], ends[at], ENDLESS) for at in endless.tolist()]
+    return np.unique(np.concatenate([firsts, *cuts])) if cuts else firsts
+
+
 def cut_sentences(
     words: Words, given: np.ndarray | None = None, punctuator: Punctuator | None = None
 ) -> Segments:
@@ -72,17 +93,24 @@ def cut_sentences(
     run_on = _run_on(words, starts)
     if run_on.any():
         opens, asking = (punctuator or bundled_punctuator()).logits(words, run_on).T
-        follows_word = words.shift(np.cumsum(words.is_word), -1) > (
-            np.cumsum(words.is_word) - words.is_word
-        )[words.turn_starts[words.turns]]
+        follows_word = (
+            words.shift(np.cumsum(words.is_word), -1)
+            > (np.cumsum(words.is_word) - words.is_word)[words.turn_starts[words.turns]]
+        )
         is_glued = words.starts == words.shift(words.ends, -1)
-        starts |= run_on & words.is_word & follows_word & ~is_glued & (opens > CUT_LOGIT)
-    firsts = np.flatnonzero((starts if given is None else given) | words.opens_turn)
+        starts |= (
+            run_on & words.is_word & follows_word & ~is_glued & ~_tags(words) & (opens > CUT_LOGIT)
+        )
+    firsts = _bounded(words, starts if given is None else given | words.opens_turn)
     opening = _first_words(words, firsts)
     asks = (_question_openings(words) & ~_imperatives(words) | words.are("any"))[opening]
     if run_on.any():
         mean = np.add.reduceat(asking, firsts) / np.add.reduceat(words.is_word + 1e-6, firsts)
-        asks = np.where(run_on[firsts], mean + OPENING_LOGIT * asks > ASK_LOGIT, asks)
+        is_clause = (words.are("wh") & words.are("pronoun", at=1))[opening]  # "When I bend".
+        asks = np.where(
+            run_on[firsts], mean + OPENING_LOGIT * (asks - 2 * is_clause) > ASK_LOGIT, asks
+        )
+        asks |= any_in(_tags(words) & run_on, firsts)
     return Segments(words, firsts, asks | any_in(words.are("question_mark"), firsts))
 
 

@@ -81,7 +81,8 @@ class Phrases:
         stream, places = words.streams[self.stems, self.skip]
         kept: list[tuple[int, int, str]] = []
         for start, back, label in sorted(
-            (start, -end, self._labels[key]) for key, start, end in self._matcher(stream)
+            (start, -end, self._labels[key])
+            for key, start, end in self._matcher(stream)
             if within is None or within[places[start]]
         ):
             if overlapping or not kept or start >= kept[-1][1] or kept[-1][:2] == (start, -back):

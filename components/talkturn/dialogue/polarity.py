@@ -23,7 +23,18 @@ PATTERNS = {
 }
 _SIGNS = ("unsure", "partly", "no", "agrees", "insists", "yes", "hedge")
 _OPENING = re.compile("|".join(f"(?P<{sign}>{PATTERNS[sign].pattern})" for sign in _SIGNS))
-_ANYWHERE = ("late_no", "late_yes", "unsure", "hedge", "partly", "only", "ended", "normal", "affirms", "suggests")
+_ANYWHERE = (
+    "late_no",
+    "late_yes",
+    "unsure",
+    "hedge",
+    "partly",
+    "only",
+    "ended",
+    "normal",
+    "affirms",
+    "suggests",
+)
 _WORD = re.compile("[a-z]+")
 
 
@@ -74,21 +85,30 @@ def opening_sign(reply: str) -> tuple[str | None, str]:
         reply = reply[found.end() + 1 :]
 
 
+@lru_cache(maxsize=256)
+def signs_of(reply: str) -> tuple[str | None, ...]:
+    """The answering phrases that open a reply, and then None if it says more."""
+    signs: list[str | None] = []
+    while reply and None not in signs:
+        sign, reply = opening_sign(reply)
+        if sign or reply:
+            signs.append(sign)
+    return tuple(signs)
+
+
 def is_plain(reply: str) -> bool:
     """Whether a reply is nothing but answering phrases that agree: "No, no, nothing like that"."""
-    signs = set()
-    while reply:
-        sign, reply = opening_sign(reply)
-        if sign is None and reply:
-            return False
-        signs.add(sign)
-    signs.discard(None)
+    signs = set(signs_of(reply))
     return signs == {"no"} or (bool(signs) and signs <= {"yes", "agrees", "insists"})
 
 
 def by_rule(question: Question, reply: str) -> str:
     """Yes means that the thing asked about is so, also after "No fever?"."""
     sign, rest = opening_sign(reply)
+    if sign and (retracts := PATTERNS["retracts"].search(rest[:24])):
+        # "No, wait, yes."
+        revised = opening_sign(rest[retracts.end() + 1 :])
+        sign, rest = revised if revised[0] in ("yes", "no", "insists", "partly") else (sign, rest)
     second, after = opening_sign(rest)
     while second == sign and second:
         second, after = opening_sign(after)
@@ -133,6 +153,7 @@ def features(question: Question, reply: str) -> list[str]:
     denies = PATTERNS["denies"].search(clause) is not None
     topic = {word[:5] for word in asked if len(word) > 3 and word not in STOP_WORDS}
     echoes = any(word[:5] in topic for word in _WORD.findall(clause))
+    asks_any, asks_well = (bool(PATTERNS[name].search(question.text)) for name in ("any", "normal"))
     rule = by_rule(question, reply)
     return [
         f"rule {rule}",
@@ -148,8 +169,8 @@ def features(question: Question, reply: str) -> list[str]:
         f"{opening} closes {reply.rstrip(' .,!').rpartition(' ')[2]}",
         f"{bool(sign)} question {asked[0]}",
         f"{bool(sign)} question {' '.join(asked[:2])} .",
-        f"{bool(sign)} or {'or' in asked} any {bool(PATTERNS['any'].search(question.text))} {asked[0] in ('is', 'was')}",
-        f"{rule} {bool(sign)} well {bool(PATTERNS['normal'].search(question.text))} {bool(PATTERNS['normal'].search(clause))}",
+        f"{bool(sign)} or {'or' in asked} any {asks_any} {asked[0] in ('is', 'was')}",
+        f"{rule} {bool(sign)} well {asks_well} {bool(PATTERNS['normal'].search(clause))}",
         *(f"{opening} says {word}" for word in dict.fromkeys(said) if word in STOP_WORDS),
         *(f"{opening} has {name}" for name in _ANYWHERE if PATTERNS[name].search(rest[:120])),
     ]
@@ -166,7 +187,7 @@ class PolarityModel(NamedTuple):
 
     def predict(self, question: Question, reply: str) -> tuple[str, float]:
         """The polarity and its probability. What is beyond doubt is left to the rule."""
-        if is_plain(reply) or question.kind in (OPEN, TAG) or opening_sign(reply) == (None, ""):
+        if question.kind in (OPEN, TAG) or None not in signs_of(reply)[:2]:
             return by_rule(question, reply), PLAIN_CONFIDENCE
         rows = filter(None, map(self.weights.get, features(question, reply)))
         scores = [exp(sum(column)) for column in zip([0.0] * len(POLARITIES), *rows, strict=True)]

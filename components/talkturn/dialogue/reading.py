@@ -7,13 +7,16 @@ from weakref import WeakKeyDictionary
 from spacy.attrs import SENT_START
 from spacy.tokens import Doc
 
-from talkturn.dialogue.answers import Answer, answer_about
+from talkturn.dialogue.answers import Answer, Answers
 from talkturn.dialogue.assertion import Assertion, Assertions
 from talkturn.dialogue.cutting import cut_clauses, cut_sentences, cut_utterances
 from talkturn.dialogue.exchanges import Exchange, Pairing
 from talkturn.dialogue.phrases import english
-from talkturn.dialogue.polarity import PolarityModel, Question, bundled_polarity
+from talkturn.dialogue.polarity import TAG, PolarityModel, bundled_polarity
+from talkturn.dialogue.replies import Replies
 from talkturn.dialogue.segments import Segments
+from talkturn.dialogue.spoken import Spoken
+from talkturn.dialogue.timing import Timing
 from talkturn.dialogue.words import Words
 from talkturn.transcript import Conversation, Turn, ensure_turns, get_column, make_doc
 
@@ -25,6 +28,8 @@ class Dialogue:
         self.size = len(doc)
         self.words = Words(doc)
         self.speakers: list[str | None] = get_column(doc, "speaker")
+        times = get_column(doc, "start"), get_column(doc, "end")
+        self._timing = Timing(self.speakers, self.words.texts, *times)
         self._given = None
         if doc.has_annotation("DEP"):
             self._given = doc.to_array(SENT_START)[self.words.tokens] == 1
@@ -42,18 +47,22 @@ class Dialogue:
         return cut_clauses(self.words, self.sentences, self.utterances)
 
     @cached_property
-    def _pairing(self) -> Pairing:
-        return Pairing(self.words, self.utterances, self.speakers)
+    def _spoken(self) -> Spoken:
+        return Spoken(self.words, self.utterances)
+
+    @cached_property
+    def replies(self) -> Replies:
+        return Replies(self._spoken, self.speakers)
 
     @cached_property
     def exchanges(self) -> list[Exchange]:
         return self.pair(bundled_polarity())
 
     def pair(self, model: PolarityModel) -> list[Exchange]:
-        return self._pairing.run(model)
-
-    def texts_of(self, exchange: Exchange) -> tuple[Question, str]:
-        return self._pairing.texts_of(exchange)
+        exchanges = Pairing(self._spoken, self._timing).exchanges
+        for exchange in exchanges:
+            self.replies.decide(exchange, model)
+        return exchanges
 
     @cached_property
     def _exchange_by_utterance(self) -> dict[int, Exchange]:
@@ -65,7 +74,7 @@ class Dialogue:
 
     def spoken(self, utterance: int) -> str:
         """Its opening in normal spellings, with hums and gestures put into words."""
-        return self._pairing.text(utterance)
+        return self._spoken[utterance]
 
     def exchange_of(self, utterance: int) -> Exchange | None:
         """The exchange in which an utterance asks or answers."""
@@ -78,7 +87,12 @@ class Dialogue:
     def answer(self, turn: int, start: int, end: int) -> Answer | None:
         """What the reply says of these characters of a question; None if there is no reply."""
         span = self.words.between(turn, start, end)
-        return answer_about(self, span) if span else None
+        own = self.utterances.of_word(span.start)
+        exchange = self.exchange_of(own) if span else None
+        if not exchange or own not in exchange.questions or exchange.kind == TAG:
+            return None
+        answers = Answers(self._spoken, self.assertions, self.speakers)
+        return None if exchange.reply is None else answers.about(span, exchange, exchange.reply)
 
 
 _readings: WeakKeyDictionary[Doc, Dialogue] = WeakKeyDictionary()

@@ -3,6 +3,7 @@
 import re
 import threading
 import tomllib
+from bisect import bisect_left, bisect_right
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,20 +15,27 @@ from spacy.strings import hash_string
 from spacy.tokens import Doc
 
 from talkturn.transcript import get_column
+from talkturn.transcript.alignment import is_retokenized
 
 CACHED_WORDS = 100_000
 # What a transcriber adds: [laughs], <UNSURE>, *nods*, (shakes head).
 MARK = re.compile(
     r"\[[^\]\n]{0,60}\]|<[^>\n]{0,40}>|\*[a-z][a-z ]{0,40}\*|\(\([^)\n]{0,60}\)\)"
-    r"|\((?:\w+ )?(?:nod|shak|shrug|laugh|sigh|paus|cr[yi]|coughs|chuckl|inaud|silen)[^)\n]{0,40}\)",
+    r"|\((?:\w+ )?(?:nod|shak|shrug|laugh|sigh|paus|cr[yi]|coughs|chuckl|inaud|silen)"
+    r"[^)\n]{0,40}\)",
     re.IGNORECASE,
 )
+# As in "s- slightly".
+_BROKEN_OFF = re.compile(r"(?!no-|co-)[a-z]{1,2}-")
 _PLAIN_QUOTES = str.maketrans("’‘`´İ", "''''i")
 _IRREGULAR = {
     "swollen": "swell", "slept": "sleep", "threw": "throw", "thrown": "throw", "bled": "bleed",
     "lost": "lose", "took": "take", "taken": "take", "drank": "drink", "ate": "eat",
     "eaten": "eat", "felt": "feel", "woke": "wake", "woken": "wake", "fell": "fall",
     "fallen": "fall", "feet": "foot", "teeth": "tooth", "calves": "calf", "has": "is",
+    # Snowball would make "over", "tear", "hope" and "forget" of these.
+    "overeat": "overeat", "overeating": "overeat", "tearful": "tearful", "hopeful": "hopeful",
+    "forgetful": "forgetful",
 }  # fmt: skip
 
 
@@ -65,6 +73,9 @@ def stem(token: str) -> str:
     return _IRREGULAR.get(word) or _local.stemmer.stemWord(word)
 
 
+_MERGED_WORD = re.compile(r"\w+?(?=n['’]t\b)|n['’]t\b|['’]\w+|\d+\.\d+|\w+|\S")
+
+
 class _Form(NamedTuple):
     norm: str
     stem: str
@@ -78,6 +89,10 @@ def _form(token: str) -> _Form:
     if any(map(str.isalnum, norm)):
         is_content = norm not in STOP_WORDS and not bits & (_BITS["filler"] | _BITS["lead"])
         bits |= _BITS["word"] | _BITS["content"] * is_content | _BITS["clitic"] * (norm in _CLITICS)
+    if _BROKEN_OFF.fullmatch(norm):
+        bits |= _BITS["hesitation"] | _BITS["filler"]
+    if norm[:1].isdigit():
+        bits |= _BITS["number"]
     numbers = np.array([hash_string(norm), hash_string(root), bits], dtype=np.uint64)
     return _Form(norm, root, numbers.tobytes())
 
@@ -98,6 +113,26 @@ def _mask(classes: tuple[str, ...]) -> int:
     return sum(_BITS[name] for name in set(classes))
 
 
+@cache
+def _keys(norms: tuple[str, ...]) -> np.ndarray:
+    return np.array([[hash_string(norm)] for norm in norms], dtype=np.uint64)
+
+
+def _word_table(doc: Doc) -> tuple[np.ndarray, np.ndarray]:
+    """A row for each word, and its token. A token that `merge_entities` made has several words."""
+    table = doc.to_array([LOWER, IS_SPACE, IDX, LENGTH]).reshape(-1, 4)
+    if not is_retokenized(doc):
+        return table, np.arange(len(doc))
+    rows, tokens = [], []
+    for token, (key, is_space, start, length) in enumerate(table.tolist()):
+        text = doc.vocab.strings[key]
+        parts = [] if is_space or " " not in text else list(_MERGED_WORD.finditer(text))
+        split = [(doc.vocab.strings.add(p[0]), 0, start + p.start(), len(p[0])) for p in parts]
+        rows += split or [(key, is_space, start, length)]
+        tokens += [token] * max(len(split), 1)
+    return np.array(rows, dtype=np.uint64), np.array(tokens)
+
+
 class Words:
     """The tokens of all turns in a row, punctuation included and white space left out.
 
@@ -105,7 +140,7 @@ class Words:
     """
 
     def __init__(self, doc: Doc) -> None:
-        table = doc.to_array([LOWER, IS_SPACE, IDX, LENGTH]).reshape(-1, 4)
+        table, tokens = _word_table(doc)
         self.texts: list[str] = get_column(doc, "text")
         # For each turn, whether a reader found it to be in another language.
         self.is_foreign = [english is False for english in get_column(doc, "english")]
@@ -114,17 +149,18 @@ class Words:
         lengths = np.array([*map(len, self.texts), 0])
         turns = np.searchsorted(offsets[:-1], places[:, 0], side="right") - 1
         starts = places[:, 0] - offsets[turns]
-        self.tokens = np.flatnonzero((starts < lengths[turns]) & (table[:, 1] == 0))
-        self.turns, self.starts = turns[self.tokens], starts[self.tokens]
-        self.ends = np.minimum(self.starts + places[self.tokens, 1], lengths[self.turns])
+        rows = np.flatnonzero((starts < lengths[turns]) & (table[:, 1] == 0))
+        self.tokens, self.turns, self.starts = tokens[rows], turns[rows], starts[rows]
+        self.ends = np.minimum(self.starts + places[rows, 1], lengths[self.turns])
         # The first word of each turn, and the end of the last.
         self.turn_starts = np.searchsorted(self.turns, np.arange(len(self.texts) + 1))
         self.opens_turn = np.ones(len(self.tokens), dtype=bool)
         self.opens_turn[1:] = self.turns[1:] != self.turns[:-1]
-        self._take(_forms_of(doc, table[self.tokens, 0].tolist()))
+        self._take(_forms_of(doc, table[rows, 0].tolist()))
         self.in_mark = self._find_marks()
         self.bits[self.in_mark] = 0
         self._shifted = {0: self.bits}
+        self._in_turn: dict[int, np.ndarray] = {}
         self.streams: dict[Any, tuple[Doc, np.ndarray]] = {}
 
     def _take(self, forms: list[_Form]) -> None:
@@ -137,7 +173,7 @@ class Words:
                 form = _form(_CLITICS[norms[at + 1]])
                 self.norms[at + 1], self.stems[at + 1] = form.norm, form.stem
                 numbers[at + 1] = np.frombuffer(form.packed, dtype=np.uint64)
-        self.norm_keys, self.stem_keys = numbers[:, 0], numbers[:, 1]
+        self.norm_keys, self.stem_keys = numbers[:, 0].copy(), numbers[:, 1].copy()
         self.bits = numbers[:, 2].astype(np.int64)
 
     def _find_marks(self) -> np.ndarray:
@@ -154,29 +190,38 @@ class Words:
 
     def between(self, turn: int, start: int, end: int) -> range:
         """The words that overlap these characters of a turn."""
-        first, stop = self.turn_starts[turn : turn + 2].tolist()
-        return range(
-            first + int(self.ends[first:stop].searchsorted(start, "right")),
-            first + int(self.starts[first:stop].searchsorted(end)),
-        )
+        starts, ends, turn_starts = self._places
+        first, stop = turn_starts[turn], turn_starts[turn + 1]
+        return range(bisect_right(ends, start, first, stop), bisect_left(starts, end, first, stop))
+
+    @cached_property
+    def _places(self) -> tuple[list[int], list[int], list[int]]:
+        return self.starts.tolist(), self.ends.tolist(), self.turn_starts.tolist()
 
     def are(self, *classes: str, at: int = 0) -> np.ndarray:
         """Whether each word, or its neighbour `at` places on in the turn, is of these classes."""
         if at not in self._shifted:
             self._shifted[at] = self.shift(self.bits, at)
-        return self._shifted[at] & _mask(classes) != 0
+        return (self._shifted[at] & _mask(classes)).astype(bool)
 
     def shift(self, values: np.ndarray, at: int) -> np.ndarray:
         """For each word, the value of its neighbour `at` places on, or 0 outside the turn."""
-        shifted = np.zeros_like(values)
         to, source = slice(None, -abs(at)), slice(abs(at), None)
+        if abs(at) not in self._in_turn:
+            self._in_turn[abs(at)] = self.turns[to] == self.turns[source]
         if at < 0:
             to, source = source, to
-        shifted[to] = values[source] * (self.turns[to] == self.turns[source])
+        shifted = np.zeros(len(values), values.dtype)
+        np.multiply(values[source], self._in_turn[abs(at)], out=shifted[to])
         return shifted
 
     def equal(self, norm: str) -> np.ndarray:
-        return self.norm_keys == hash_string(norm)
+        return self.norm_keys == _keys((norm,))[0]
+
+    def among(self, norms: tuple[str, ...], *, at: int = 0) -> np.ndarray:
+        """Whether each word, or its neighbour `at` places on, is one of a few."""
+        found = (self.norm_keys == _keys(norms)).any(axis=0)
+        return self.shift(found, at) if at else found
 
     @cached_property
     def is_word(self) -> np.ndarray:
@@ -193,6 +238,11 @@ class Words:
         """Marks, hesitations, "you know", "I mean", and the commas around them."""
         aside = self.equal("you") & self.shift(self.equal("know"), 1)
         aside &= ~self.are("auxiliary", "subordinator", "first_person", at=-1)
+        aside &= ~self.are("wh", "determiner", at=2) | self.are("pause", at=-1)
         aside |= self.equal("i") & self.shift(self.equal("mean"), 1)
-        noise = self.are("hesitation") | aside | self.shift(aside, -1) | self.in_mark
+        is_ward = self.equal("er")
+        for at in np.flatnonzero(is_ward).tolist():
+            is_capital = self.texts[self.turns[at]].startswith("ER", self.starts[at])
+            is_ward[at] = is_capital or self.norms[at - 1] == "the"
+        noise = self.are("hesitation") & ~is_ward | aside | self.shift(aside, -1) | self.in_mark
         return noise | self.equal(",") & (self.shift(noise, 1) | self.shift(noise, -1))
