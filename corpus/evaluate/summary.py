@@ -1,4 +1,4 @@
-"""Compares the summarizer with the systems of Gaur et al. 2021.
+"""Scores the `visit` summary against what clinicians wrote of the same visits.
 
 python -m corpus.evaluate.summary PIPELINE ASSETS [--split dev]
 """
@@ -7,98 +7,88 @@ import argparse
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import numpy as np
+from rouge_score.rouge_scorer import RougeScorer
+from spacy.lang.en.stop_words import STOP_WORDS
 from spacy.language import Language
-from spacy.tokens import Doc
 
 import talkturn
 from corpus import sources
-from corpus.papers import summary_measures as measures
-from corpus.papers.summary_systems import paper_statements, paper_summaries, written
-from talkturn.phq9.semantic_score import scorers
-from talkturn.summary.interview import semantic_scores
-from talkturn.summary.words import keys_of, split_words
-from talkturn.transcript import get_column, turn_count
+from corpus.evaluate.facts import simord
+from talkturn.dialogue import stem
 
-VISIT_WORDS = 400
-# The paper's summaries have 103 words on average.
-INTERVIEW_WORDS = 100
-# A shorter pruned conversation needs no summary.
-SHORTEST_INTERVIEW = 2 * INTERVIEW_WORDS
-
-
-def summaries(nlp: Language, doc: Doc, focus: str, words: int) -> Iterator[tuple[str, str, float]]:
-    """Each system, its summary, and the percentage of its lines that nobody said."""
-    turns = set(doc._.pruned) if focus == "phq9" else range(turn_count(doc))
-    statements = paper_statements(doc, turns)
-    for name, lines in paper_summaries(statements, semantic_scores(doc), words).items():
-        unsaid = [not any(measures.is_subsequence(line, s) for s in statements) for line in lines]
-        yield name, " ".join(map(written, lines)), 100 * float(np.mean(unsaid or [False]))
-    summarizer: Any = nlp.get_pipe("talkturn_summarizer")
-    summarizer.focus, summarizer.words = focus, words
-    ours, texts = summarizer(doc)._.summary, get_column(doc, "text")
-    quoted = [" ".join(re.findall(r'"([^"]*)"', line["text"])) for line in ours]
-    unsaid = []
-    for line, quotations in zip(ours, quoted, strict=True):
-        cited = [word for turn in line["turns"] for word in split_words(texts[turn])]
-        unsaid.append(not measures.is_subsequence(_letters(quotations.split()), _letters(cited)))
-    share = 100 * float(np.mean(unsaid or [False]))
-    yield "talkturn", " ".join(line["text"] for line in ours), share
-    yield "talkturn, quotations alone", " ".join(quoted), share
+OPENING_WORDS = 40
+CHIEF_COMPLAINT = re.compile(r"^(?:CHIEF COMPLAINT|CC:)\s+(.+)", re.MULTILINE)
+# Finding one of these does not show that a phrase is there.
+GENERAL = frozenset(
+    map(
+        stem,
+        [
+            "hx",
+            "follow",
+            "followup",
+            "evaluation",
+            "feel",
+            "feeling",
+            "having",
+            "bad",
+            "ve",
+            "don",
+            "problem",
+            "patient",
+            "new",
+            "right",
+            "left",
+        ],
+    )
+)
+_rouge = RougeScorer(["rouge1", "rouge2"], use_stemmer=False)
 
 
-def _letters(words: list[str]) -> list[str]:
-    return [key.strip("'") for key in keys_of(words)]
+def content(text: str) -> set[str]:
+    words = re.findall(r"[a-z][a-z0-9]+", text.lower())
+    return {stem(word) for word in words if word not in STOP_WORDS} - GENERAL
 
 
-def pruned_text(doc: Doc) -> str:
-    texts = get_column(doc, "text")
-    return " ".join(word for turn in doc._.pruned for word in split_words(texts[turn]))
+def holds(summary: str, phrase: str, said: str) -> bool | None:
+    """Whether the summary has half of the phrase's spoken words; None if none was spoken."""
+    wanted = content(phrase) & content(said)
+    return 2 * len(wanted & content(summary)) >= len(wanted) if wanted else None
 
 
-def evaluate(nlp: Language, assets: Path, split: str) -> dict[str, Any]:
-    corpora = sources.aci_bench, sources.primock57, sources.annomi
-    records = [record for read in corpora for record in read(assets) if record.split == split]
-    docs = [nlp(talkturn.make_doc(nlp, record.conversation)) for record in records]
-    themes = measures.Themes([pruned_text(doc) for doc in docs if doc._.pruned])
-    rows: dict[str, dict[str, list[dict[str, float]]]] = defaultdict(lambda: defaultdict(list))
-
-    def add(table: str, name: str, text: str, unsaid: float, scores: dict[str, float]) -> None:
-        shape = {
-            "Flesch": measures.flesch(text),
-            "words": len(text.split()),
-            "unsaid lines": unsaid,
-        }
-        rows[table][name].append(scores | shape)
-
-    for record, doc in zip(records, docs, strict=True):
-        if highlights := list(filter(str.strip, record.meta.get("highlights", ()))):
-            for name, text, unsaid in summaries(nlp, doc, "visit", VISIT_WORDS):
-                recall = {"highlight recall": measures.highlight_recall(text, highlights)}
-                add("PriMock57 highlights", name, text, unsaid, recall)
-        elif record.conversation.id.startswith("aci-bench"):
-            for name, text, unsaid in summaries(nlp, doc, "visit", VISIT_WORDS):
-                add(
-                    "ACI-Bench notes", name, text, unsaid, measures.rouge(text, record.meta["note"])
-                )
-        if len((pruned := pruned_text(doc)).split()) >= SHORTEST_INTERVIEW:
-            for name, text, unsaid in summaries(nlp, doc, "phq9", INTERVIEW_WORDS):
-                scores = measures.rouge(text, pruned) | themes.compare(text, pruned)
-                scores["similarity"] = measures.contextual_similarity(text, pruned, scorers[doc])
-                add("pruned conversations", name, text, unsaid, scores)
-    return {
-        table: {name: _means(scores) for name, scores in systems.items()}
-        for table, systems in rows.items()
+def score(record: sources.Record, summary: str, orders: list[str]) -> dict[str, list[float | None]]:
+    said, meta = " ".join(turn.text for turn in record.conversation.turns), record.meta
+    stated = CHIEF_COMPLAINT.search(meta["note"])
+    complaint = meta.get("presenting_complaint") or (stated[1] if stated else "")
+    opening = " ".join(summary.split()[:OPENING_WORDS])
+    scores: dict[str, list[float | None]] = {
+        "complaint in the first 40 words": [holds(opening, complaint, said)],
+        "orders": [holds(summary, order, said) for order in orders],
+        "highlights": [holds(summary, each, said) for each in meta.get("highlights", ())],
+        "words": [len(summary.split())],
     }
+    if record.conversation.id.startswith("aci-bench"):
+        for name, found in _rouge.score(meta["note"], summary).items():
+            scores[f"ROUGE-{name[-1]}"] = [100 * found.fmeasure]
+    return scores
 
 
-def _means(rows: list[dict[str, float]]) -> dict[str, float]:
-    means = {key: round(float(np.mean([row[key] for row in rows])), 3) for key in rows[0]}
-    return {"conversations": len(rows), **means}
+def evaluate(nlp: Language, assets: Path, split: str) -> dict[str, dict[str, float]]:
+    orders = simord(assets, "dev") | simord(assets, "test")
+    scores = defaultdict(list)
+    for record in (*sources.aci_bench(assets), *sources.primock57(assets)):
+        if record.split == split:
+            doc = nlp(talkturn.make_doc(nlp, record.conversation))
+            summary = " ".join(line["text"] for line in doc._.summary)
+            ordered = [order["name"] for order in orders.get(record.conversation.id, ())]
+            for name, values in score(record, summary, ordered).items():
+                scores[name] += [value for value in values if value is not None]
+    return {
+        name: {"mean": round(float(np.mean(values)), 3), "count": len(values)}
+        for name, values in scores.items()
+    }
 
 
 if __name__ == "__main__":

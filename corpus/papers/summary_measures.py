@@ -10,11 +10,12 @@ from scipy.spatial.distance import jensenshannon
 from sklearn.decomposition import LatentDirichletAllocation
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.pipeline import make_pipeline
+from spacy.lang.en.stop_words import STOP_WORDS
 from spacy.strings import hash_string
 
+from talkturn.dialogue.words import CLASSES, normalize
 from talkturn.features.turn_features import unit_length
 from talkturn.phq9.semantic_score import SemanticScorer
-from talkturn.summary.words import is_content, keys_of
 
 TOPICS = 18
 # A topic with this share of a text is one of its themes.
@@ -22,6 +23,16 @@ THEME = 0.1
 
 _rouge = RougeScorer(["rouge1", "rouge2", "rougeL"], use_stemmer=True)
 _stems = DefaultTokenizer(use_stemmer=True).tokenize
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(
+        r"[^\W_]+(?:'[a-z]+)?", re.sub(r" (?=n't)", "", text.lower().replace("’", "'"))
+    )
+
+
+def is_content(word: str) -> bool:
+    return word not in STOP_WORDS and "'" not in word and normalize(word) not in CLASSES["filler"]
 
 
 def rouge(summary: str, reference: str) -> dict[str, float]:
@@ -43,7 +54,7 @@ def flesch(text: str) -> float:
 def highlight_recall(summary: str, highlights: Iterable[str]) -> float:
     """The mean share, in percent, of a highlight's content words that the summary holds."""
     held = set(_stems(summary))
-    contents = [_stems(" ".join(filter(is_content, keys_of(h.split())))) for h in highlights]
+    contents = [_stems(" ".join(filter(is_content, words_of(h)))) for h in highlights]
     shares = [np.mean([stem in held for stem in stems]) for stems in contents if stems]
     return 100 * float(np.mean(shares))
 
@@ -60,7 +71,7 @@ def contextual_similarity(summary: str, reference: str, scorer: SemanticScorer) 
 
     def vector(text: str) -> np.ndarray:
         total = np.zeros(table.shape[1])
-        for word in filter(is_content, keys_of(text.split())):
+        for word in filter(is_content, words_of(text)):
             if word in rows:
                 total += retrofitted[rows[word]]
             elif hash_string(word) in table:

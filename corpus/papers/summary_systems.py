@@ -7,12 +7,14 @@ from itertools import islice, pairwise
 import networkx
 import numpy as np
 from ortools.linear_solver import pywraplp
+from spacy.strings import hash_string
 from spacy.tokens import Doc
 
-from talkturn.summary.quality import linguistic_quality
+from corpus.papers.summary_measures import is_content, words_of
+from talkturn.dialogue import normalize, read
+from talkturn.features.ngrams import KeyRows
+from talkturn.summary.trigrams import linguistic_quality
 from talkturn.summary.wordgraph import slice_numbers, textrank
-from talkturn.summary.words import is_content, keys_of, split_words
-from talkturn.transcript.exchanges import exchanges, sentences
 
 ASKED, SAID = "<asked>", "<said>"
 WORDING = {ASKED: "participant was asked", SAID: "the participant said"}
@@ -23,17 +25,17 @@ Words = list[str]
 
 def paper_statements(doc: Doc, turns: Container[int]) -> list[Words]:
     """A statement for each question with its answer, and for each other sentence."""
-    found = sentences(doc)
+    found = read(doc).utterances
 
     def words(indexes: list[int]) -> Words:
         text = " ".join(found.texts[index] for index in indexes if found.turns[index] in turns)
-        return list(filter(None, keys_of(split_words(text))))
+        return words_of(text)
 
     statements, paired = {}, set()
-    for exchange in exchanges(doc):
-        paired.update(exchange.question + exchange.answer)
-        if (asked := words(exchange.question)) and (said := words(exchange.answer)):
-            statements[exchange.question[0]] = [ASKED, *asked, SAID, *said]
+    for exchange in read(doc).exchanges:
+        paired.update(exchange.questions + exchange.answer)
+        if (asked := words(exchange.questions)) and (said := words(exchange.answer)):
+            statements[exchange.questions[0]] = [ASKED, *asked, SAID, *said]
     for index in set(range(len(found))) - paired:
         if not found.is_filler[index] and (said := words([index])):
             statements[index] = [SAID, *said]
@@ -42,6 +44,16 @@ def paper_statements(doc: Doc, turns: Container[int]) -> list[Words]:
 
 def written(statement: Words) -> str:
     return " ".join(WORDING.get(word, word) for word in statement) + "."
+
+
+def semantic_scores(doc: Doc) -> dict[str, float]:
+    return dict(zip((token.lower_ for token in doc), doc._.word_semantic_scores, strict=True))
+
+
+def path_quality(path: Words, scores: Mapping[str, float]) -> float:
+    keys = np.array([hash_string(normalize(word)) for word in path], dtype=np.uint64)
+    words = KeyRows(keys, np.zeros(len(path), dtype=int), 1)
+    return float(linguistic_quality(words, np.array([scores.get(word, 0) for word in path]))[0])
 
 
 def sumbasic(statements: list[Words], words: int) -> list[Words]:
@@ -113,7 +125,7 @@ def best_paths(
         one = solver.Constraint(0, 1)
         for path, informativeness in paths:
             variable = solver.BoolVar("")
-            quality = linguistic_quality([w for w in path if w not in WORDING], semantic_scores)
+            quality = path_quality([w for w in path if w not in WORDING], semantic_scores)
             solver.Objective().SetCoefficient(variable, informativeness * quality / len(path))
             one.SetCoefficient(variable, 1)
             length.SetCoefficient(variable, len(written(path).split()))

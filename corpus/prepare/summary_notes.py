@@ -43,8 +43,7 @@ def sections(record: Record) -> dict[str, str]:
 
 
 def examples(assets: Path, splits: list[str]) -> Iterator[dict[str, Any]]:
-    """AnnoMI has no notes: it teaches punctuation alone."""
-    for read in (sources.aci_bench, sources.primock57, sources.mts_dialog, sources.annomi):
+    for read in (sources.aci_bench, sources.primock57, sources.mts_dialog):
         for record in read(assets):
             if record.split in splits:
                 turns = record.conversation.turns

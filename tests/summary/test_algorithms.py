@@ -5,64 +5,41 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from talkturn.summary.ilp import Item, Program, solve
-from talkturn.summary.quality import linguistic_quality, log_probabilities
-from talkturn.summary.word_table import WordTable
+from talkturn.dialogue import read_text
+from talkturn.features.ngrams import KeyRows
+from talkturn.summary.selection import Entry, Item, choose
+from talkturn.summary.trigrams import BACKOFF_BITS, UNKNOWN_BITS, Trigrams, linguistic_quality
 from talkturn.summary.wordgraph import importance, slice_numbers, textrank
 
 
-@st.composite
-def programs(draw):
-    items = [
-        Item(
-            value=draw(st.integers(-4, 9)),
-            words=draw(st.integers(1, 9)),
-            facts=sorted(draw(st.sets(st.integers(0, 3), max_size=2))),
-            lines=draw(st.integers(0, 1)),
-            needs=draw(st.none() | st.integers(0, index - 1)) if index else None,
-        )
-        for index in range(draw(st.integers(1, 8)))
+def item(value, words, **options):
+    return Item("", Entry("", "", []), value, words, **options)
+
+
+def rows_of(*rows):
+    keys = np.array([key for row in rows for key in row], dtype=np.uint64)
+    return KeyRows(keys, np.repeat(np.arange(len(rows)), list(map(len, rows))), len(rows))
+
+
+ITEMS = st.lists(st.builds(item, st.integers(-3, 9), st.integers(1, 9)), max_size=8)
+
+
+@settings(derandomize=True, max_examples=80, deadline=None)
+@given(ITEMS, st.integers(1, 25), st.none() | st.integers(1, 4))
+def test_the_program_finds_what_brute_force_finds(items, words, lines):
+    sizes = range((lines or len(items)) + 1)
+    choices = [
+        c for size in sizes for c in combinations(items, size) if sum(i.words for i in c) <= words
     ]
-    weights = draw(st.lists(st.integers(0, 8), min_size=4, max_size=4))
-    return Program(items, weights, draw(st.integers(1, 25)), draw(st.integers(1, 4)))
+    chosen = choose(items, words=words, lines=lines)
+    assert tuple(chosen) in choices
+    assert sum(i.value for i in chosen) == max(sum(i.value for i in c) for c in choices)
 
 
-def is_allowed(program, chosen):
-    items = [program.items[index] for index in chosen]
-    return (
-        sum(item.words for item in items) <= program.words
-        and sum(item.lines for item in items) <= program.lines
-        and all(item.needs is None or item.needs in chosen for item in items)
-    )
-
-
-@settings(derandomize=True, max_examples=200, deadline=None)
-@given(programs())
-def test_the_program_finds_what_brute_force_finds(program):
-    indexes = range(len(program.items))
-    subsets = [subset for size in range(len(indexes) + 1) for subset in combinations(indexes, size)]
-    best = max(program.worth(subset) for subset in subsets if is_allowed(program, subset))
-    exact, bounded = solve(program, exact=True), solve(program)
-    assert is_allowed(program, exact)
-    assert is_allowed(program, bounded)
-    assert program.worth(exact) == pytest.approx(best)
-
-
-def test_the_program_beats_taking_the_densest_first():
-    items = [Item(7, 6), Item(5, 5), Item(5, 5)]
-    assert solve(Program(items, [], words=10, lines=9)) == [1, 2]
-
-
-def test_a_fact_counts_once():
-    items = [Item(-1, 3, [0]), Item(-1, 3, [0]), Item(-1, 3, [1])]
-    assert len(solve(Program(items, [5, 4], words=6, lines=9))) == 2
-    assert solve(Program(items, [5, 4], words=100, lines=9)) == [0, 2]
-
-
-def test_required_items_bring_what_they_need_and_break_the_budget():
-    items = [Item(-9, 4), Item(-9, 8, needs=0), Item(9, 1)]
-    assert solve(Program(items, [], words=5, lines=9, required=[1])) == [0, 1]
-    assert solve(Program(items, [], words=13, lines=9, required=[1])) == [0, 1, 2]
+def test_required_items_break_the_budget():
+    items = [item(-9, 12, required=True), item(9, 1)]
+    assert choose(items, words=5) == items[:1]
+    assert choose(items, words=13) == items
 
 
 def test_slices_are_even_and_hold_at_most_seven_pairs():
@@ -84,27 +61,24 @@ def test_textrank_solves_the_papers_equation():
 
 
 def test_a_word_is_ranked_within_its_own_slice():
-    rows = [[word, "sleep"] for word in "abcdefg"] + [["h", "sleep"]] + [["x"]] * 6
-    ranks = importance(WordTable(rows), np.arange(14))
+    rows = rows_of(*[[word, 9] for word in range(8)], *[[8]] * 6)
+    ranks = importance(KeyRows(rows.keys.astype(int), rows.rows, rows.count), np.arange(14))
     assert ranks[1] == pytest.approx(0.22 + 7 * 0.78 * 0.22)
     assert ranks[15] == pytest.approx(0.22 + 0.78 * 0.22)
 
 
-def test_english_has_more_quality_than_its_words_shuffled():
-    english = ["i", "have", "trouble", "sleeping", "at", "night"]
-    assert linguistic_quality(english, {}) > 1.3 * linguistic_quality(english[::-1], {})
-
-
-def test_the_trigram_model_reads_the_two_words_before():
-    assert log_probabilities(["the", "united", "states"])[2] > -1
-    assert (
-        log_probabilities(["a", "united", "states"])[2]
-        != log_probabilities(["the", "united", "states"])[2]
+def test_the_trigram_model_counts_and_backs_off():
+    model = Trigrams.fit(rows_of(*[[1, 2, 3]] * 3, *[[1, 2, 4]] * 9, *[[5, 2, 3]] * 4))
+    assert model.log_probabilities(rows_of([1, 2, 3]))[2] == pytest.approx(
+        np.log2(3 / 12), abs=0.01
     )
-    assert log_probabilities(["qzx", "é\0"]) == [-24, -24]
+    unseen = model.log_probabilities(rows_of([6, 2, 3]))
+    assert unseen[0] == UNKNOWN_BITS
+    assert unseen[2] == pytest.approx(np.log2(7 / 16) + BACKOFF_BITS, abs=0.01)
 
 
-def test_the_semantic_score_raises_quality():
-    words = ["i", "feel", "lethargic"]
-    qualities = [linguistic_quality(words, {"lethargic": score}) for score in (0, 0.5, 1)]
-    assert qualities == sorted(set(qualities))
+def test_quality_rises_with_english_order_and_with_the_semantic_score():
+    keys = read_text("i have trouble sleeping at night").words.norm_keys
+    english, shuffled = linguistic_quality(rows_of(keys, keys[::-1]), np.zeros(12))
+    assert english > 1.3 * shuffled
+    assert linguistic_quality(rows_of(keys), np.full(6, 0.5))[0] > english

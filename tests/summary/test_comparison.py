@@ -3,8 +3,8 @@ import pytest
 pytest.importorskip("networkx")
 pytest.importorskip("rouge_score")
 
-from corpus.evaluate.summary import summaries
 from corpus.papers import summary_measures as measures
+from corpus.papers.summary_comparison import summaries
 from corpus.papers.summary_systems import (
     ASKED,
     SAID,
@@ -55,6 +55,6 @@ def test_a_note_is_cut_at_its_headings():
 
 def test_every_system_is_compared_within_the_budget(sm, example):
     rows = {name: rest for name, *rest in summaries(sm, sm(example("checkup")), "visit", 100)}
-    assert len(rows) == 6
+    assert len(rows) == 5
     assert all(0 < len(text.split()) <= 100 for text, _ in rows.values())
     assert rows["talkturn"][1] == 0 < rows["KiAS as published"][1]

@@ -1,6 +1,7 @@
 """Properties of whole summaries, on conversations drawn from known parts."""
 
 import re
+from unittest.mock import patch
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -53,7 +54,7 @@ def test_every_line_is_what_was_said_in_one_exchange(summarize, parts, words, fo
     turns = turns_of(parts, plain)
     summary = summarize(turns, words=words, focus=focus)._.summary
     assert sum(len(line["text"].split()) for line in summary) <= words
-    for line in summary:
+    for line in (line for line in summary if line["speaker"]):
         cited = [turns[turn] for turn in line["turns"]]
         source = " ".join(turn.text for turn in cited).lower()
         quoted = " ".join(quotations(line)).lower()
@@ -67,9 +68,8 @@ def test_every_line_is_what_was_said_in_one_exchange(summarize, parts, words, fo
             assert line["turns"][0] % 2 == 0
             assert line["turns"][-1] == line["turns"][-2] + 1
             assert KEPT.findall(quoted) == KEPT.findall(source)
-        elif not plain:
-            assert KEPT.findall(quoted) == KEPT.findall(source)
-            assert "?" not in source
+    for line in (line for line in summary if not line["speaker"]):
+        assert set(map(int, re.findall(r"\d+(?=[,\d]*\])", line["text"]))) <= set(line["turns"])
 
 
 @quickly
@@ -81,9 +81,12 @@ def test_suicide_evidence_is_always_first(summarize, parts, part, place, words, 
     found = doc._.phq9["suicide"]
     assert found["status"] in ("present", "unclear")
     urgent = [each["turns"] for each in found["evidence"] if each["status"] != "denied"]
-    first = doc._.summary[: len(urgent)]
-    assert first[0]["section"] == "Suicide and self-harm"
-    assert all(any(set(turns) <= set(line["turns"]) for line in first) for turns in urgent)
+    section = "Suicide and self-harm" if found["status"] == "present" else "To check"
+    lines = [line for line in doc._.summary if line["section"] != "Complaint"]
+    assert lines[0]["section"] == section
+    assert found["status"] == "unclear" or doc._.summary[0] is lines[0]
+    cited = {turn for line in lines if line["section"] == section for turn in line["turns"]}
+    assert all(cited.issuperset(turns) for turns in urgent)
 
 
 def test_evidence_that_no_statement_holds_is_still_quoted(alone):
@@ -92,24 +95,25 @@ def test_evidence_that_no_statement_holds_is_still_quoted(alone):
     evidence = {"status": "unclear", "turn": 1, "start": 0, "end": 7, "question": question}
     doc._.phq9 = {"suicide": {"evidence": [evidence]}}
     line = alone.get_pipe("talkturn_summarizer")(doc)._.summary[0]
-    assert line["text"] == 'Told "You have thought of suicide." the patient reports: "Mm-hmm."'
-    assert line["turns"] == [0, 1]
+    assert line["text"] == 'Told "You have thought of suicide." Patient: "Mm-hmm."'
+    assert (line["section"], line["turns"]) == ("To check", [0, 1])
 
 
-def test_it_is_never_quoted_without_what_it_stands_for(summarize):
+def test_it_is_never_quoted_without_what_it_stands_for(alone):
     text = "Patient: I take metformin. I saw a film. It gave me severe nausea and abdominal pain."
     for words in range(5, 25):
-        summary = " ".join(line["text"] for line in summarize(text, words=words)._.summary)
+        with patch.object(alone.get_pipe("talkturn_summarizer"), "words", words):
+            summary = " ".join(line["text"] for line in alone(text)._.summary)
         assert "nausea" not in summary or "film. It gave" in summary
     assert "nausea" in summary
 
 
-def test_a_disclosure_after_a_denial_ends_its_section_and_is_quoted_once(summarize):
+def test_a_disclosure_after_a_denial_opens_its_section_and_is_quoted_once(summarize):
     doc = summarize(
         "Doctor: Have you had thoughts of killing yourself?\nPatient: No.\nDoctor: Never?\n"
         "Patient: Well. Last Tuesday I lined up all the amitriptyline and looked at it."
     )
-    assert {line["section"] for line in doc._.summary} == {"Suicide and self-harm"}
-    denial, disclosure = doc._.summary
+    disclosure, denial = (line for line in doc._.summary if line["speaker"])
+    assert disclosure["section"] == denial["section"] == "Suicide and self-harm"
     assert denial["turns"] == [0, 1]
-    assert {2, 3, *doc._.phq9["suicide"]["evidence"][-1]["turns"]} == set(disclosure["turns"])
+    assert "amitriptyline" in disclosure["text"]

@@ -10,9 +10,10 @@ from spacy.training import Example
 
 from talkturn.component import ConversationPipe
 from talkturn.errors import TalkturnError
+from talkturn.stored import bundled_state
 
 if TYPE_CHECKING:
-    from talkturn.summary.summarize import Models
+    from talkturn.summary.salience import Salience
 
 FOCUSES = ("visit", "phq9")
 
@@ -20,10 +21,12 @@ FOCUSES = ("visit", "phq9")
 class Summarizer(ConversationPipe):
     """`words` and `focus` may be changed at any time."""
 
+    format_version = 2
+
     def __init__(self, name: str, *, words: int = 400, focus: str = "visit") -> None:
         super().__init__(name)
         self.words, self.focus = words, focus
-        self.models: Models | None = None
+        self.salience: Salience | None = None
         self._check_settings()
 
     def _check_settings(self) -> None:
@@ -41,33 +44,40 @@ class Summarizer(ConversationPipe):
         sections: list[str] | None = None,
     ) -> None:
         """`notes` is a JSON-lines file of conversations and notes; `sections` orders theirs."""
-        from talkturn.summary.training import fit_models
+        from talkturn.summary.training import fit_salience
 
         if notes and nlp:
-            self.models = fit_models(nlp, Path(notes), sections)
-        elif self.models is None:
+            self.salience = fit_salience(nlp, Path(notes), sections)
+        elif self.salience is None:
             raise TalkturnError(f"Set 'notes' in [initialize.components.{self.name}] to train it.")
 
     def annotate(self, doc: Doc) -> None:
         from talkturn.summary.summarize import summarize
 
-        if self.models is None:
+        if self.salience is None:
             raise self.unfitted()
         self._check_settings()
-        doc._.summary = summarize(doc, self.models, words=self.words, focus=self.focus)
+        doc._.summary = summarize(doc, self.salience, words=self.words, focus=self.focus)
 
     def get_state(self) -> dict[str, Any]:
-        return self.models.get_state() if self.models else {}
+        return self.salience.get_state() if self.salience else {}
 
     def set_state(self, state: dict[str, Any]) -> None:
-        from talkturn.summary.summarize import Models
+        from talkturn.summary.salience import Salience
 
-        self.models = Models.from_state(state)
+        self.salience = Salience.from_state(state)
+
+    def migrate(
+        self, state: dict[str, Any], saved_format: int, *, stock: str | None
+    ) -> dict[str, Any]:
+        """Format 1 also held a punctuator, whose work the dialogue layer now does."""
+        return bundled_state("talkturn_summarizer", stock) if stock else state["salience"]
 
 
 @Language.factory(
     "talkturn_summarizer",
     default_config={"words": 400, "focus": "visit"},
+    requires=[],
     assigns=["doc._.summary"],
 )
 def make_summarizer(nlp: Language, name: str, words: int, focus: str) -> Summarizer:

@@ -1,102 +1,137 @@
 """How much of a statement a clinician's note would hold, and in which section."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import repeat
 from typing import Any, Self
 
 import numpy as np
+from spacy.strings import hash_string
 from spacy.vectors import Vectors
 
 from talkturn.errors import TalkturnError
-from talkturn.features.ngrams import KeyRows, hash_ngrams
+from talkturn.features.ngrams import KeyRows, combine, hash_ngrams, token_ranges
 from talkturn.learning.linear import LinearModel
-from talkturn.summary.statements import Statement
-from talkturn.summary.word_table import WordTable
+from talkturn.summary.parts import WORDS
+from talkturn.summary.statements import Statement, Statements
 from talkturn.summary.wordgraph import importance
-from talkturn.summary.words import is_content, is_number
 from talkturn.transcript import CLINICIAN
 
 # Places in the conversation that get a weight of their own.
 STAGES = 7
 WHOLE_VISIT = 500  # Words, once fillers are gone.
-# The mean overlap of a visit's words with a note in full sentences: a salience of 1.
-USUAL_OVERLAP = 0.19
-# A note in shorthand overlaps less than this. It is scaled up, and counts for less.
-TERSE_OVERLAP, TERSE_WEIGHT = 0.09, 0.35
-EXCERPT_WEIGHT = 0.15
-STEM_LETTERS = 6
+# A statement that holds a greeting or a signpost says nothing else in fewer content words.
+IDLE_WORDS = 6
+# What is left of the worth of a statement that breaks off.
+BROKEN = 0.6
+_FIGURE = np.uint64(hash_string("0"))
 
 
-@dataclass(frozen=True)
-class Noted:
-    """A conversation to learn from. `note` has the text of each section."""
+class Appraisal:
+    """Arrays with a value for each statement. `words` has each one's places in `Words`."""
 
-    statements: list[Statement]
-    roles: list[str | None]
-    note: dict[str, str]
-    is_excerpt: bool
+    sections: list[str]
+    salience: np.ndarray
+    section_scores: np.ndarray
 
-
-def _features(
-    table: WordTable, statements: Sequence[Statement], roles: Sequence[str | None], vectors: Vectors
-) -> tuple[KeyRows, np.ndarray]:
-    ids, lengths = table.ids.keys, table.lengths
-    place = (lengths.cumsum() - lengths / 2) / lengths.sum()
-    stages = np.maximum(0, 1 - abs(place[:, None] * (STAGES - 1) - np.arange(STAGES)))
-    # A short text may be any part of a visit, so its end is no farewell.
-    is_whole = min(max(2 * lengths.sum() / WHOLE_VISIT - 1, 0.0), 1.0)
-    stages = is_whole * stages + (1 - is_whole) / STAGES
-    by_clinician = np.array([roles[statement.turn] == CLINICIAN for statement in statements])
-    answers = np.array([bool(statement.asked) for statement in statements])
-    content, counts = table.content, np.bincount(ids)[ids]
-    rank = np.log(importance(table, np.array([statement.exchange for statement in statements])))
-    letters = np.minimum(list(map(len, table.types)), 12)[ids] / 6
-    of_words = [content, letters, table.flags(is_number), content * np.log(counts)]
-    of_words += [content & (counts > 1), rank, content * rank]
-    shape = [stages, stages * by_clinician[:, None], answers, np.log(lengths), 3 / lengths]
-    meaning = 2 * table.mean_vectors(vectors)
-    dense = [0.3 * np.column_stack(shape), *map(table.row_means, of_words), meaning]
-    return hash_ngrams(table.hashes), np.column_stack(dense)
-
-
-def _stems(text: str) -> list[str]:
-    return [word.rstrip("s")[:STEM_LETTERS] for word in re.findall(r"[a-z0-9]+", text.lower())]
-
-
-def _overlaps(said: list[list[str]], note: str) -> np.ndarray:
-    """Shares of each statement's word pairs, content words, and words not said too often."""
-    written = _stems(note)
-    words, pairs = Counter(written), set(pairwise(written))
-    spoken = Counter(stem for stems in said for stem in stems)
-    found = [
-        (
-            sum(pair in pairs for pair in pairwise(stems)),
-            sum(stem in words and len(stem) > 3 and is_content(stem) for stem in stems),
-            sum(min(1, 1.5 * words[stem] / spoken[stem]) for stem in stems),
+    def __init__(self, statements: Statements, roles: Sequence[str | None]) -> None:
+        self.statements, words = statements.all, statements.words
+        parts = [
+            statements.parts.spans[part]
+            for each in self.statements
+            for part in each.asked + each.said
+        ]
+        owners = np.repeat(
+            np.arange(len(self.statements)), [len(s.asked) + len(s.said) for s in self.statements]
         )
-        for stems in said
-    ]
-    return np.array(found) / np.array([[len(stems) + 1] for stems in said])
+        places = token_ranges([part.start for part in parts], [part.stop for part in parts])
+        self.words = KeyRows(places.keys, owners[places.rows], len(self.statements)).where(
+            (statements.parts.quoter.kept_in_answer & words.is_word)[places.keys]
+        )
+        at, rows = self.words.keys, self.words.rows
+        self.lengths = np.maximum(self.words.lengths, 1)
+        self.is_content, self.is_number = words.is_content[at], words.are("number")[at]
+        self.letters = (words.ends - words.starts)[at]
+        self.keys = np.where(self.is_number & self.is_content, _FIGURE, words.norm_keys[at])
+        self.distinct, self.types = np.unique(self.keys, return_inverse=True)
+        self.by_clinician = np.array([roles[each.turn] == CLINICIAN for each in self.statements])
+        speakers = [statements.dialogue.speakers[each.turn] for each in self.statements]
+        opens = [bool(each.exchange) and each.asked != [] for each in self.statements]
+        pairs = np.cumsum(
+            [o or a != b for o, a, b in zip(opens, speakers, [None, *speakers], strict=False)]
+        )
+        self.importance = importance(KeyRows(self.types, rows, len(pairs)), pairs)
+        self.content_share, self.has_number = (
+            self.means(self.is_content),
+            self.means(self.is_number) > 0,
+        )
+        self._stems = words.stem_keys[at]
+        content = np.rint(self.content_share * self.lengths).tolist()
+        endings = (
+            [words.norms[at] for at in self.words.keys[np.cumsum(self.words.lengths) - 1].tolist()]
+            if len(at)
+            else []
+        )
+        self._breaks_off = np.array([ending in WORDS["dangling"] for ending in endings] or False)
+        self.is_idle = list(map(_is_idle, self.statements, content))
+
+    def means(self, values: np.ndarray) -> np.ndarray:
+        return np.bincount(self.words.rows, values, self.words.count) / self.lengths
+
+    def features(self, vectors: Vectors) -> tuple[KeyRows, np.ndarray]:
+        lengths, content = self.lengths, self.is_content
+        place = (lengths.cumsum() - lengths / 2) / lengths.sum()
+        stages = np.maximum(0, 1 - abs(place[:, None] * (STAGES - 1) - np.arange(STAGES)))
+        # A short text may be any part of a visit, so its end is no farewell.
+        is_whole = min(max(2 * lengths.sum() / WHOLE_VISIT - 1, 0.0), 1.0)
+        stages = is_whole * stages + (1 - is_whole) / STAGES
+        answers = np.array([bool(statement.asked) for statement in self.statements])
+        counts, rank = np.bincount(self.types)[self.types], np.log(self.importance)
+        of_words = [content, np.minimum(self.letters, 12) / 6, self.is_number]
+        of_words += [content * np.log(counts), content & (counts > 1), rank, content * rank]
+        shape = [stages, stages * self.by_clinician[:, None], answers, np.log(lengths), 3 / lengths]
+        dense = [
+            0.3 * np.column_stack(shape),
+            *map(self.means, of_words),
+            2 * self._meaning(vectors),
+        ]
+        ngrams = hash_ngrams(KeyRows(self.keys, self.words.rows, self.words.count))
+        return ngrams, np.column_stack(dense)
+
+    def _meaning(self, vectors: Vectors) -> np.ndarray:
+        """The unit vectors of the content words, added up and shared among all the words."""
+        found = np.array(list(map(vectors.key2row.get, self.distinct.tolist(), repeat(-1))), int)
+        words = KeyRows(self.types, self.words.rows, self.words.count)
+        words = words.where(self.is_content & (found >= 0)[self.types])
+        table = np.zeros((len(found), vectors.shape[1]), dtype=np.float32)
+        table[found >= 0] = vectors.data[found[found >= 0]]
+        table /= np.maximum(np.linalg.norm(table, axis=1, keepdims=True), 1e-8)
+        return words.sum(table[words.keys]) / self.lengths[:, None]
+
+    def set_scores(self, sections: list[str], scores: np.ndarray) -> None:
+        """`novelty` is the share of a statement's word pairs that no more salient one has."""
+        self.sections, self.salience, self.section_scores = sections, scores[:, 0], scores[:, 1:]
+        stems, rows = self._stems[self.is_content], self.words.rows[self.is_content]
+        before = np.append(np.uint64(0), stems[:-1]) * (np.diff(rows, prepend=-1) == 0)
+        counted = (before > 0) | (np.bincount(rows, minlength=1)[rows] == 1)
+        pairs, rows = combine(before, stems)[counted], rows[counted]
+        order = np.argsort(-self.salience[rows], kind="stable")
+        firsts = order[np.unique(pairs[order], return_index=True)[1]]
+        new, held = (np.bincount(each, minlength=len(scores)) for each in (rows[firsts], rows))
+        self.novelty = np.where(held > 0, new / np.maximum(held, 1), 1) * np.where(
+            self._breaks_off, BROKEN, 1
+        )
 
 
-def _targets(example: Noted, sections: list[str]) -> tuple[np.ndarray, float]:
-    """Each statement's salience and its shares among the sections, and the example's weight."""
-    said = [_stems(" ".join(statement.keys)) for statement in example.statements]
-    overlap = _overlaps(said, " ".join(example.note.values())) @ [0.5, 0.15, 0.35]
-    mean = np.average(overlap, weights=[len(stems) + 1 for stems in said])
-    salience, weight = overlap / USUAL_OVERLAP, EXCERPT_WEIGHT if example.is_excerpt else 1
-    if mean < TERSE_OVERLAP and not example.is_excerpt:
-        salience, weight = overlap / max(mean, 0.01), TERSE_WEIGHT
-    matches = np.zeros((len(said), len(sections)))
-    for name, text in example.note.items():
-        matches[:, sections.index(name)] = _overlaps(said, text)[:, :2].sum(axis=1)
-        # A long section matches more by chance.
-        matches[:, sections.index(name)] /= (len(text) + 100) ** 0.15
-    shares = matches**4 / ((matches**4).sum(axis=1, keepdims=True) + 1e-9)
-    return np.column_stack([salience, shares * np.minimum(salience, 1)[:, None]]), weight
+def _is_idle(statement: Statement, content_words: int) -> bool:
+    """Whether it is a greeting, a signpost or a scrap."""
+    cues, asked = statement.cues, statement.question_cues if statement.asked else ()
+    if not content_words or ("signpost" in asked and content_words < IDLE_WORDS):
+        return True
+    if not statement.asked and (content_words < 2 or statement.length < 3):
+        return "allergy" not in cues
+    is_talk = "signpost" in cues or "courtesy" in cues or "courtesy" in asked
+    return is_talk and content_words < IDLE_WORDS and not cues & {"urgent", "presents"}
 
 
 @dataclass(frozen=True)
@@ -104,44 +139,17 @@ class Salience:
     sections: list[str]
     model: LinearModel
 
-    @classmethod
-    def fit(cls, examples: Iterable[Noted], sections: list[str], vectors: Vectors) -> Self:
-        from sklearn.linear_model import Ridge
-
-        ngrams, dense, targets, weights = [], [], [], []
-        for example in examples:
-            table = WordTable([statement.keys for statement in example.statements])
-            bags, rows = _features(table, example.statements, example.roles, vectors)
-            ngrams.append(bags)
-            dense.append(rows)
-            values, weight = _targets(example, sections)
-            targets.append(values)
-            weights.append(table.lengths * weight)
-        model = LinearModel.fit(
-            Ridge(alpha=20, solver="lsqr", tol=1e-4),
-            KeyRows.stack(ngrams),
-            np.vstack(dense),
-            np.vstack(targets),
-            sample_weight=np.concatenate(weights),
-            max_keys=20_000,
-        )
-        return cls(sections, model)
-
-    def predict(
-        self,
-        table: WordTable,
-        statements: Sequence[Statement],
-        roles: Sequence[str | None],
-        vectors: Vectors,
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Each statement's salience for each of its words, and its score for each section."""
-        ngrams, dense = _features(table, statements, roles, vectors)
+    def appraise(
+        self, statements: Statements, roles: Sequence[str | None], vectors: Vectors
+    ) -> Appraisal:
+        appraisal = Appraisal(statements, roles)
+        ngrams, dense = appraisal.features(vectors)
         if dense.shape[1] != len(self.model.dense_weights):
             raise TalkturnError(
                 "The summarizer was trained with other word vectors. Train it again."
             )
-        scores = self.model.scores(ngrams, dense)
-        return scores[:, 0], scores[:, 1:]
+        appraisal.set_scores(self.sections, self.model.scores(ngrams, dense))
+        return appraisal
 
     def get_state(self) -> dict[str, Any]:
         return {"sections": self.sections, "model": self.model.get_state()}

@@ -1,207 +1,160 @@
 """Statements: the smallest parts of a conversation that can be quoted without misleading.
 
-An answer holds its own question, a sentence holds its "but" and its correction, and a question
-that nobody answered is no statement.
+An answer holds its question unless it stands alone, a sentence holds its "but" and its
+correction, and a condition holds its instruction. A question is no statement.
 """
 
-import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from talkturn.summary.clauses import Clause
-from talkturn.summary.compression import ASSENT, compress
-from talkturn.summary.timing import Timing
-from talkturn.summary.words import CLASSES, is_number, opening
+from talkturn.dialogue import NOTHING, Dialogue, Exchange, Place
+from talkturn.dialogue.words import CLASSES
+from talkturn.summary.parts import WORDS, Parts
 
 # An answer such as "Yeah." takes in the sentences after it until it has this many words.
 SHORTEST_ANSWER = 4
-# Past this many words, only a correction joins a statement.
-LONGEST_STATEMENT = 60
-# A question still waits for its answer after this many other statements.
-LONGEST_ASIDE = 1
-LONGEST_DATE = 8
-LONG_AGO = re.compile(r"\b(?:when i was|as a (?:child|kid|teen)|(?:years?|time) (?:ago|back))")
-BACKCHANNELS = ASSENT | CLASSES["sounds"] | CLASSES["asides"] | {"all", "wow", "huh", ""}
-
-
-@dataclass(slots=True)
-class Quote:
-    """A clause, compressed."""
-
-    clause: Clause
-    words: list[str]
-    keys: list[str]
-    is_question: bool
-    # It finishes the sentence that the quote before it left open.
-    continues: bool = False
-
-    @property
-    def breaks_off(self) -> bool:
-        """It ends in mid-sentence, as in "and then the"."""
-        return self.keys[-1] in CLASSES["open_ends"] and not self.is_question
+# Up to these lengths, a statement takes in a sentence that leans on it, or that completes it.
+LEANING, COMPLETING = 30, 90
+# A sentence goes on after this many fillers at most.
+LONGEST_GAP = 8
 
 
 @dataclass(slots=True)
 class Statement:
-    """What one speaker `said`, and the other's words that it answers, if any.
+    """What one speaker `said`, and what they were `asked`. Both list `Parts`."""
 
-    An exchange is one speaker's hold of the floor, with the question that opened it.
-    """
-
-    exchange: int
-    said: list[Quote]
-    asked: list[Quote] = field(default_factory=list)
-    # The PHQ-9 items, each with its status, for which it is evidence.
-    findings: set[tuple[str, str]] = field(default_factory=set)
-    # It is evidence only as an answer to the exchange's question.
-    needs_question: bool = False
-
-    @property
-    def keys(self) -> list[str]:
-        keys: list[str] = []
-        for quote in self.asked + self.said:
-            keys += quote.keys
-        return keys
-
-    @property
-    def turn(self) -> int:
-        return self.said[0].clause.turn
-
-    @property
-    def is_question(self) -> bool:
-        return not self.asked and self.said[-1].is_question
+    turn: int
+    said: list[int]
+    asked: list[int] = field(default_factory=list)
+    exchange: Exchange | None = None
+    # The labels of cues.toml that were found in it, and in its exchange's question.
+    cues: set[str] = field(default_factory=set)
+    question_cues: frozenset[str] = frozenset()
+    length: int = 0
 
 
-def find_statements(clauses: Sequence[list[Clause]], timing: Timing) -> list[Statement]:
-    """Statements in the order spoken, unanswered questions among them."""
-    statements: list[Statement] = []
-    floor: list[Statement] = []
-    exchange, speakers = 0, timing.speakers
-    for turn, said in enumerate(clauses):
-        prompt: list[Statement] = []
-        if (
-            said
-            and floor
-            and (speakers[turn] is None or speakers[turn] != speakers[floor[-1].turn])
-        ):
-            reply = [key for clause in said[:6] for key in clause.keys[:6]]
-            if length := _prompt_length(floor, reply, asks=said[0].is_question):
-                question = floor[-length].said[0].clause
-                too_early = timing.came_before(turn, question)
-                if too_early and len(reply) < SHORTEST_ANSWER:
-                    continue
-                if not too_early and not timing.talked_over(turn, question):
-                    floor, prompt = floor[:-length], floor[-length:]
-            if not prompt and len(reply) < 6 and BACKCHANNELS.issuperset(reply):
-                continue
-            statements += floor
-            floor, exchange = [], exchange + 1
-        for clause in said:
-            continues = bool(floor) and _is_unfinished(floor[-1].said[-1])
-            is_reply = bool(prompt) or (len(floor) == 1 and _is_short_answer(floor[0]))
-            if quote := quote_of(clause, is_reply=is_reply, continues=continues):
-                if prompt and _asks_anew(quote):
-                    statements += prompt
-                    prompt = []
-                if not (floor and _join(floor[-1], quote)):
-                    asked = [quote for statement in prompt for quote in statement.said]
-                    floor.append(Statement(exchange, [quote], asked))
-                prompt = []
-        if prompt:  # The reply was all filler, so the question still stands.
-            floor, exchange = prompt, exchange - 1
-    return statements + floor
+class Statements:
+    """`all` has the statements in the order spoken."""
 
+    def __init__(self, dialogue: Dialogue) -> None:
+        self.dialogue, self.words, self.parts = dialogue, dialogue.words, Parts(dialogue)
+        self.all: list[Statement] = []
+        self._answered: Exchange | None = None
+        for part, turn in enumerate(self.parts.turns):
+            if not self.words.is_foreign[turn]:
+                self._read(part)
+        self._answering_turns = {each.turn for each in self.all if each.asked}
+        for statement in self.all:
+            self.set_question(statement, [] if self._stands_alone(statement) else statement.asked)
+        told = {
+            part
+            for each in self.all
+            if each.exchange and each.exchange.kind == "statement"
+            for part in each.asked
+        }
+        self.all = [each for each in self.all if each.asked or not told.issuperset(each.said)]
+        self._holders = {part: index for index, each in enumerate(self.all) for part in each.said}
 
-def _asks_anew(quote: Quote) -> bool:
-    """Unlike an answer that rises at its end, as in "Six a day?"."""
-    first = next((key for key in quote.keys if key not in BACKCHANNELS), None)
-    return quote.is_question and first in CLASSES["interrogatives"]
+    def holders(self, place: Place) -> list[int]:
+        """The statements in which these characters are said."""
+        found = [self._holders[part] for part in self.parts.at(place) if part in self._holders]
+        return list(dict.fromkeys(found))
 
+    def set_question(self, statement: Statement, asked: list[int]) -> None:
+        said = self.parts.length(statement.said, answers=bool(asked))
+        statement.asked, statement.length = asked, said + self.parts.length(asked)
 
-def quote_of(clause: Clause, *, is_reply: bool, continues: bool = False) -> Quote | None:
-    """None if the clause is all filler."""
-    if is_reply and clause.keys == ["uh", "uh"] and clause.words[0].isalpha():
-        return Quote(clause, clause.words, clause.keys, False)  # It is a no, not two hesitations.
-    if not is_reply and not continues and BACKCHANNELS.issuperset(clause.keys):
-        return None
-    words, keys = compress(
-        clause.words, clause.keys, is_reply=is_reply or continues, continues=continues
-    )
-    if not keys:
-        return None
-    # "..., okay?" asks for no answer.
-    is_tag = clause.words[-1].lower() in ("okay?", "ok?", "alright?") and words[-1][-1] != "?"
-    return Quote(clause, words, keys, clause.is_question and not is_tag, continues)
+    def _read(self, part: int) -> None:
+        parts, last = self.parts, self.all[-1] if self.all else None
+        utterance, turn = parts.utterances[part], parts.turns[part]
+        exchange = self._exchange_answered(utterance)
+        if exchange and exchange is not self._answered and self._opens_answer(part, exchange):
+            self._answered, asked = exchange, self._question(exchange)
+            cues = frozenset().union(*(parts.cues[each] for each in asked))
+            self.all.append(Statement(turn, [], asked, exchange, question_cues=cues))
+        elif last and exchange and exchange.corrected is not None and utterance == exchange.reply:
+            if not self._is_same_speaker(last, turn):
+                self.all.append(Statement(turn, [], self._question(exchange), exchange))
+        elif not parts.openings[part] or (parts.asks[part] and not exchange):
+            return
+        elif not (last and self._is_same_speaker(last, turn) and self._joins(last, part)):
+            cues = last.question_cues if last and exchange and last.exchange is exchange else ()
+            self.all.append(Statement(turn, [], [], exchange, question_cues=frozenset(cues)))
+        statement = self.all[-1]
+        statement.length += (parts.lengths if statement.said else parts.answer_lengths)[part]
+        statement.said.append(part)
+        statement.cues |= parts.cues[part]
 
+    def _is_same_speaker(self, statement: Statement, turn: int) -> bool:
+        speakers = self.dialogue.speakers
+        is_named = speakers[turn] is not None
+        return statement.turn == turn or (is_named and speakers[statement.turn] == speakers[turn])
 
-def _prompt_length(floor: list[Statement], reply: list[str], *, asks: bool) -> int:
-    """How many of the floor's last statements the reply answers or disputes.
+    def _exchange_answered(self, utterance: int) -> Exchange | None:
+        """Of a statement and its "yeah", only a "no" needs both sides."""
+        exchange = self.dialogue.exchange_of(utterance)
+        if not exchange or utterance in exchange.questions or exchange.kind == "tag":
+            return None
+        if exchange.kind != "statement":
+            return exchange
+        objects = exchange.reply is not None and self.dialogue.spoken(exchange.reply)[:2] == "no"
+        last = self.parts.of_word(self.dialogue.utterances.end_words[exchange.question] - 1)
+        return exchange if objects and self.parts.has_content[last] else None
 
-    Of several questions in a row, nobody can tell which was answered, so all are quoted.
-    """
-    said = [key for key in reply if key not in BACKCHANNELS]
-    count = aside = 0
-    for statement in reversed(floor):
-        if statement.is_question:
-            count = max(count, aside) + 1
-        elif count or statement.asked or aside == LONGEST_ASIDE:
-            break
-        else:
-            aside += 1
-    if count and (not aside or said or {"yes", "yeah", "yep"}.intersection(reply)):
-        return count
-    is_polite = said[:2] in (["no", "problem"], ["no", "worries"])
-    objects = not CLASSES["objections"].isdisjoint(said[:1]) and not is_polite
-    return int(objects and not asks and not floor[-1].asked)  # "No fevers?" disputes nothing.
+    def _opens_answer(self, part: int, exchange: Exchange) -> bool:
+        utterances = self.parts.utterances
+        if utterances[part] < (exchange.corrected or exchange.reply or 0):
+            return False
+        if exchange.kind == "statement" and self.parts.asks[part]:
+            return False
+        is_last = utterances[part + 1 : part + 2] != [utterances[part]]
+        return self.parts.answer_lengths[part] > 0 or (is_last and exchange.polarity != NOTHING)
 
+    def _question(self, exchange: Exchange) -> list[int]:
+        """Nobody can tell which of several questions a bare "yes" answers, so all are quoted."""
+        at = exchange.questions.index(exchange.question)
+        spans = map(self.dialogue.utterances.words, exchange.questions[max(at - 2, 0) : at + 1])
+        return self.parts.as_question([p for span in spans for p in self.parts.covering(span)])
 
-def _is_short_answer(statement: Statement) -> bool:
-    said = statement.said[:SHORTEST_ANSWER]
-    return bool(statement.asked) and sum(len(quote.keys) for quote in said) < SHORTEST_ANSWER
-
-
-def _join(statement: Statement, quote: Quote) -> bool:
-    """Add the quote to the statement if either needs the other."""
-    last, first = statement.said[-1], quote.keys[0]
-    if last.is_question and not statement.asked:
-        # "Any pain? Or swelling?" is one question. What follows any other is not its answer.
-        joins = first == "or"
-    elif _corrects(quote):
-        joins = True
-    elif sum(len(said.keys) for said in statement.said) > LONGEST_STATEMENT:
-        joins = False
-    else:
-        is_echo = quote.keys == last.keys and _is_short_answer(statement)
-        if is_echo:
+    def _joins(self, statement: Statement, part: int) -> bool:
+        parts, last = self.parts, statement.said[-1]
+        if part - last > LONGEST_GAP or any(parts.openings[last + 1 : part]):
+            return False
+        opening = parts.openings[part]
+        completes = (
+            opening == "but" or parts.is_unfinished(last) or "correction" in parts.cues[part]
+        )
+        if self.is_conditional(statement):
+            completes |= opening in ("then", "or") or "instruction" not in statement.cues
+        if completes:
+            return statement.length < COMPLETING
+        if statement.asked and statement.length < SHORTEST_ANSWER:
             return True
-        leans = first in CLASSES["dependents"] or is_number(first) or _is_short_answer(statement)
-        leans = leans or _sets_the_time(last)
-        joins = quote.continues or (leans and not quote.is_question)
-    if joins:
-        statement.said.append(quote)
-    return joins
-
-
-def _sets_the_time(quote: Quote) -> bool:
-    """Without "Once, when I was nineteen.", what follows would be read as the present."""
-    return len(quote.keys) <= LONGEST_DATE and LONG_AGO.search(" ".join(quote.keys)) is not None
-
-
-def _corrects(quote: Quote) -> bool:
-    if opening(quote.keys, 0, CLASSES["corrections"]) or quote.words[0].lower() in ("no,", "no."):
-        return not quote.is_question
-    return "mean" in quote.clause.keys[:4] and (
-        len(quote.keys) < 6 or any(map(is_number, quote.keys))
-    )
-
-
-def _is_unfinished(quote: Quote) -> bool:
-    ending = quote.clause.words[-1]
-    if quote.keys[-1] in CLASSES["titles"] and ending[-1] == "." and ending != "MS.":
-        return True
-    if ending[-1] in "?!" or (ending[-1] == "." and ending[-2:] != ".."):
+        is_number = opening[:1].isdigit() or opening in CLASSES["number"]
+        leans = is_number or opening in WORDS["dependents"] or opening in WORDS["anaphors"]
+        if leans or self._sets_the_time(last):
+            return statement.length + parts.lengths[part] <= LEANING
         return False
-    if ending[-1] == "-" or quote.keys[-1] in CLASSES["dangling"]:
-        return True
-    # The punctuator may have parted a condition from what depends on it.
-    return quote.clause.restored and quote.keys[0] in CLASSES["conditions"] and len(quote.keys) < 14
+
+    def is_conditional(self, statement: Statement) -> bool:
+        return any(self.parts.openings[part] in ("if", "unless") for part in statement.said)
+
+    def _sets_the_time(self, part: int) -> bool:
+        """Without "Once, when I was nineteen.", what follows would be read as the present."""
+        return self.parts.lengths[part] <= 6 and "long_ago" in self.parts.cues[part]
+
+    def _stands_alone(self, statement: Statement) -> bool:
+        """Whether an answer names its own subject: "I take metformin", but not "I take it"."""
+        parts, exchange = self.parts, statement.exchange
+        first = next((part for part in statement.said if parts.openings[part]), None)
+        if first is None or not statement.asked or not exchange:
+            return False
+        if exchange.corrected is not None:
+            return False
+        if exchange.kind == "statement":
+            return parts.turns[statement.asked[-1]] in self._answering_turns
+        said, opening = parts.topic([first]), parts.openings[first]
+        is_shared = not said.isdisjoint(parts.topic(statement.asked))
+        if opening in WORDS["subjects"]:
+            refers = not WORDS["anaphors"].isdisjoint(parts.norms(first)[:10])
+            return len(said) > 1 and (is_shared or not refers)
+        return len(said) > 3 and is_shared and opening not in WORDS["anaphors"]

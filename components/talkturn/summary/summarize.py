@@ -1,79 +1,77 @@
 """From an annotated Doc to the lines of its summary."""
 
-from dataclasses import dataclass
-from itertools import groupby
-from typing import Any, Self
+from typing import Any
 
 from spacy.tokens import Doc
 
+from talkturn.dialogue import read
 from talkturn.errors import TalkturnError
-from talkturn.summary.clauses import find_clauses
-from talkturn.summary.evidence import mark_findings
-from talkturn.summary.punctuation import Punctuator
+from talkturn.summary import counselling, interview
+from talkturn.summary.fact_lists import COMPLAINT, SYMPTOMS
+from talkturn.summary.lines import LineWriter
+from talkturn.summary.note import Note, section_order
 from talkturn.summary.salience import Salience
-from talkturn.summary.selection import choose_lines, section_of
-from talkturn.summary.statements import Statement, find_statements
-from talkturn.summary.timing import Timing
-from talkturn.summary.visit import appraise_visit
-from talkturn.summary.word_table import WordTable
-from talkturn.summary.wording import speaker_names, write_line
+from talkturn.summary.selection import Entry, Item, choose
+from talkturn.summary.statements import Statements
+from talkturn.summary.suicide import SUICIDE, TO_CHECK, suicide_items
 from talkturn.transcript import get_column
 
 
-@dataclass(frozen=True)
-class Models:
-    punctuator: Punctuator
-    salience: Salience
-
-    def get_state(self) -> dict[str, Any]:
-        return {"punctuator": self.punctuator.get_state(), "salience": self.salience.get_state()}
-
-    @classmethod
-    def from_state(cls, state: dict[str, Any]) -> Self:
-        punctuator = Punctuator.from_state(state["punctuator"])
-        return cls(punctuator, Salience.from_state(state["salience"]))
-
-
-def read_statements(doc: Doc, punctuator: Punctuator) -> list[Statement]:
-    clauses = find_clauses(doc, punctuator)
-    statements = find_statements(clauses, Timing.of(doc))
-    mark_findings(statements, clauses, doc._.phq9)
-    return statements
-
-
-def summarize(doc: Doc, models: Models, *, words: int, focus: str) -> list[dict[str, Any]]:
-    statements = read_statements(doc, models.punctuator)
-    if focus == "phq9":
-        from talkturn.summary.interview import appraise_interview, pruned_statements
-
-        if doc._.pruned is None:
-            raise TalkturnError("The phq9 focus needs 'talkturn_phq9' before the summarizer.")
-        statements = pruned_statements(doc, statements)
-    if not statements:
+def summarize(doc: Doc, salience: Salience, *, words: int, focus: str) -> list[dict[str, Any]]:
+    if focus == "phq9" and doc._.pruned is None:
+        raise TalkturnError("The phq9 focus needs 'talkturn_phq9' before the summarizer.")
+    dialogue = read(doc)
+    if not len(dialogue.words):
         return []
-    speakers, roles = get_column(doc, "speaker"), get_column(doc, "role")
-    table = WordTable([statement.keys for statement in statements])
-    salience, scores = models.salience.predict(table, statements, roles, doc.vocab.vectors)
+    writer = LineWriter(Statements(dialogue), get_column(doc, "role"))
+    items, order, denials = _items(doc, writer, salience, words, focus)
+    lines = None
+    for item, replaced in suicide_items(writer.statements, doc._.phq9, denials):
+        item.words = writer.words(item.content)  # type: ignore[arg-type]
+        items.append(item)
+        for index in replaced:
+            items[index].value = 0
     if focus == "phq9":
-        appraisal = appraise_interview(doc, statements, table, salience)
-    else:
-        sections = models.salience.sections
-        appraisal = appraise_visit(doc, statements, table, salience, scores, sections, words=words)
-    names = speaker_names(speakers, roles)
-    summary = []
-    for line in choose_lines(statements, table, appraisal, names, words=words):
-        # Indexes that follow on have the same distance from their place in the line.
-        runs = groupby(enumerate(line), lambda pair: pair[1] - pair[0])
-        quoted = [[statements[index] for _, index in run] for _, run in runs]
-        quotes = [quote for run in quoted for s in run for quote in s.asked + s.said]
-        turn = statements[line[0]].turn
-        summary.append(
-            {
-                "section": section_of(line, statements, appraisal),
-                "text": write_line(quoted, names[turn]),
-                "turns": sorted({quote.clause.turn for quote in quotes}),
-                "speaker": speakers[turn],
-                "role": roles[turn],
-            }
-        )
-    return summary
+        # Each item with evidence has room for a line, however many the suicide evidence takes.
+        found = sum(bool(each["evidence"]) for each in (doc._.phq9 or {}).values())
+        lines = max(interview.LINES, found + sum(item.required for item in items))
+    chosen = choose(items, words=words - _heading_words(items), lines=lines) if items else []
+    order = list(dict.fromkeys([SUICIDE, COMPLAINT, TO_CHECK, *order, denials]))
+    return writer.write(chosen, order, joins=focus != "phq9")
+
+
+def _items(
+    doc: Doc, writer: LineWriter, salience: Salience, words: int, focus: str
+) -> tuple[list[Item], list[str], str]:
+    """What may be chosen, the order of the sections, and where a denial of suicide stands."""
+    if not writer.statements.all:
+        return [], [], SUICIDE
+    appraisal = salience.appraise(writer.statements, writer.roles, doc.vocab.vectors)
+    if focus == "phq9":
+        titles = [interview.title(doc, name) for name in doc._.phq9 or ()]
+        items = interview.interview_items(doc, writer, appraisal)
+        return items, [*titles, interview.CONTEXT], SUICIDE
+    if counselling.is_counselling(doc):
+        items = counselling.Session(doc, writer, appraisal).items(words=words)
+        return items, counselling.ORDER, SYMPTOMS
+    denials = SYMPTOMS if SYMPTOMS in salience.sections else salience.sections[0]
+    return (
+        Note(doc, writer, appraisal, words=words).items(),
+        section_order(salience.sections),
+        denials,
+    )
+
+
+def _heading_words(items: list[Item]) -> int:
+    """A list's heading is paid for once: by its entry if it has but one, or else in advance."""
+    lists: dict[tuple[str, str], list[Item]] = {}
+    for item in items:
+        if isinstance(item.content, Entry) and item.value > 0:
+            lists.setdefault((item.section, item.content.heading), []).append(item)
+    total = 0
+    for (_, heading), entries in lists.items():
+        if len(entries) == 1:
+            entries[0].words += len(heading.split())
+        else:
+            total += len(heading.split())
+    return total

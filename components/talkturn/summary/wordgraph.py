@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from talkturn.summary.word_table import WordTable
+from talkturn.features.ngrams import KeyRows
 
 SLICE_PAIRS = 7
 DAMPING = 0.78
@@ -25,16 +25,16 @@ def textrank(sources: np.ndarray, targets: np.ndarray, count: int) -> np.ndarray
     return scores
 
 
-def importance(table: WordTable, pairs: np.ndarray) -> np.ndarray:
-    """The TextRank of each word in the graph of its slice. `pairs` numbers each row's exchange.
+def importance(types: KeyRows, pairs: np.ndarray) -> np.ndarray:
+    """The TextRank of each word in the graph of its slice.
 
-    A slice's graph has a vertex for each distinct word, and an edge from each word to the next.
+    `types` numbers the distinct words of each row, and `pairs` each row's exchange. A slice's
+    graph has a vertex for each distinct word, and an edge from each word to the next.
     """
     distinct, pair_of_row = np.unique(pairs, return_inverse=True)
     slices = slice_numbers(len(distinct))[pair_of_row]
-    words = table.ids
     found, vertices = np.unique(
-        slices[words.rows] * len(table.types) + words.keys, return_inverse=True
+        slices[types.rows] * len(types.keys) + types.keys, return_inverse=True
     )
-    linked = words.rows[1:] == words.rows[:-1]
+    linked = types.rows[1:] == types.rows[:-1]
     return textrank(vertices[:-1][linked], vertices[1:][linked], len(found))[vertices]

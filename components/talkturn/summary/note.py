@@ -1,0 +1,231 @@
+"""The `visit` focus: the consultation as a note, from facts and quotations."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from spacy.tokens import Doc
+
+from talkturn.dialogue import YES
+from talkturn.summary.fact_lists import (
+    ADVICE,
+    ALLERGIES,
+    COMPLAINT,
+    DECIDING,
+    ESSENTIAL,
+    EXAMINATION,
+    HISTORY,
+    MEDICATIONS,
+    PLAN,
+    SYMPTOMS,
+    Fact,
+    fact_item,
+    has_list,
+    holders_of,
+    listed_facts,
+    place_of,
+)
+from talkturn.summary.lines import LineWriter
+from talkturn.summary.salience import Appraisal
+from talkturn.summary.selection import Item
+from talkturn.summary.statements import Statement
+from talkturn.transcript import CLINICIAN, get_column
+
+# Salience is 1 for a visit's mean word, and a word is spent only on what is worth its price.
+WORD_PRICE = 0.8
+# With room for all that was said, the price falls and all but courtesies are worth something.
+LOWEST_PRICE, LEAST_SALIENCE = 0.05, 0.4
+# What a quotation gains, in mean words, by being the one for a fact of each kind.
+QUOTE_VALUES = {"symptom": 2.0, "finding": 6.0, "impression": 4.0, "order": 4.0}
+# The same without facts: for a drug or an allergy, and for a yes to a question.
+NAMED, AFFIRMED = 8.0, 4.0
+# The complaint is looked for among this many statements, and quoted if it is no longer than this.
+OPENING, LONGEST_COMPLAINT = 10, 60
+# The impression and orders are quoted while that takes no more than this share of the words.
+PLAN_SHARE = 0.35
+SHORT = 7
+# A turn's topic speaks for one of the bundled sections.
+TOPIC_VOTE = 0.5
+_HABITS = ("Alcohol", "Cigarette", "Diet", "Exercise", "OtherAddictions", "RiskyBehavior", "Weight")
+TOPIC_SECTIONS = {
+    **dict.fromkeys([*_HABITS, "Family", "WorkLeisure", "Other"], HISTORY),
+    "Medication": MEDICATIONS,
+    "PhysicalExam": EXAMINATION,
+}
+KIND_SECTIONS = {"finding": EXAMINATION, "impression": PLAN, "order": PLAN, "advice": ADVICE}
+
+
+def _is_echo(statement: Statement) -> bool:
+    return statement.length < (SHORT * 3 if "echo" in statement.cues else SHORT)
+
+
+def _is_listed(statement: Statement, facts: list[Fact]) -> bool:
+    """Whether the lists say it all, and in fewer words."""
+    is_bare = bool(statement.asked and statement.exchange and statement.exchange.is_plain)
+    is_short = statement.length < (SHORT * 4 if statement.asked else SHORT * 2)
+    only_denies = all(fact["status"] == "denied" for fact in facts)
+    return all(map(has_list, facts)) and (is_bare or (is_short and only_denies))
+
+
+def _quote_value(fact: Fact) -> float:
+    if fact["red_flag"] and fact["status"] == "present":
+        return DECIDING / 10
+    return QUOTE_VALUES.get(fact["kind"], 0 if has_list(fact) else NAMED)
+
+
+class Note:
+    """`quotes` has an item for each statement."""
+
+    def __init__(self, doc: Doc, writer: LineWriter, appraisal: Appraisal, *, words: int) -> None:
+        self.writer, self.statements, self.words = writer, writer.statements, words
+        self.facts: Sequence[Fact] = listed_facts(doc)
+        self.sections = appraisal.sections
+        said, topics = self.statements.all, get_column(doc, "topic")
+        lengths = np.array([statement.length for statement in said])
+        room = min(max(1.4 - lengths.sum() / words, 0.0), 1.0)
+        # Talk that is unlike a medical visit is all less salient, and still gets its summary.
+        scale = min(1, 1.15 * np.average(appraisal.salience, weights=lengths + 1e-9))
+        self.price = max(WORD_PRICE * scale * (1 - room), LOWEST_PRICE)
+        worth = np.maximum(appraisal.salience, LEAST_SALIENCE * room) * lengths * appraisal.novelty
+        sections = self._sections(appraisal.section_scores, [topics[each.turn] for each in said])
+        self.quotes = [
+            Item(section, each, value, writer.words(each), rank=(1, each.said[0]))
+            for section, each, value in zip(sections, said, worth.tolist(), strict=True)
+        ]
+        self._is_new = (appraisal.novelty > 0).tolist()
+        self._medications = get_column(doc, "medications")
+        self._is_idle = [
+            idle or (topics[each.turn] == "SmallTalk" and salience < 0.7)
+            for each, idle, salience in zip(
+                said, appraisal.is_idle, appraisal.salience.tolist(), strict=True
+            )
+        ]
+
+    def _sections(self, scores: np.ndarray, topics: list[str | None]) -> list[str]:
+        """Neighbours vote for each other's section, and so does the topic."""
+        turns = np.array([statement.turn for statement in self.statements.all])
+        together = 0.4 * (np.diff(turns) < 3)[:, None]
+        votes = scores.copy()
+        votes[1:] += together * scores[:-1]
+        votes[:-1] += together * scores[1:]
+        if PLAN in self.sections and len(turns) >= 10:
+            # Notes repeat the opening of a visit in their assessment.
+            votes[: len(turns) // 5, self.sections.index(PLAN)] = -np.inf
+        for index, topic in enumerate(topics):
+            if (section := TOPIC_SECTIONS.get(topic or "")) in self.sections:
+                votes[index, self.sections.index(section)] += TOPIC_VOTE
+        return [self.sections[best] for best in votes.argmax(axis=1).tolist()]
+
+    def items(self) -> list[Item]:
+        for quote, is_idle in zip(self.quotes, self._is_idle, strict=True):
+            quote.value *= not is_idle
+        held: dict[int, list[Fact]] = defaultdict(list)
+        holders = [holders_of(fact, self.statements) for fact in self.facts]
+        for fact, indexes in zip(self.facts, holders, strict=True):
+            for index in indexes:
+                held[index].append(fact)
+        for index, statement in enumerate(self.statements.all):
+            self._appraise(self.quotes[index], statement, held.get(index, []))
+            self.quotes[index].value *= self._is_new[index]
+        last_turn = self._mark_complaint()
+        listed, plan = [], []
+        for fact, indexes in zip(self.facts, holders, strict=True):
+            # What comes up long after the opening is not what the visit was for.
+            is_complaint = (
+                fact["complaint"] and fact["status"] == "present" and fact["turns"][0] <= last_turn
+            )
+            if item := fact_item(fact, is_complaint=is_complaint):
+                self._file(item, indexes)
+                (plan if fact["kind"] in KIND_SECTIONS else listed).append((item, indexes))
+        items = [*self.quotes, *(item for item, _ in listed), *self._unquoted(plan)]
+        for item in items:
+            item.value -= self.price * item.words
+        return items
+
+    def _file(self, item: Item, holders: list[int]) -> None:
+        """A user's notes have their own sections, so a fact goes where its quotation would."""
+        if PLAN not in self.sections and item.section != COMPLAINT:
+            item.section = self.quotes[holders[0]].section if holders else self.sections[0]
+
+    def _appraise(self, quote: Item, statement: Statement, facts: list[Fact]) -> None:
+        kinds = {fact["kind"] for fact in facts}
+        is_clinician = self.writer.roles[statement.turn] == CLINICIAN
+        warns = "urgent" in statement.cues and self.statements.is_conditional(statement)
+        if "advice" in kinds or (is_clinician and warns):
+            quote.value, kinds = quote.value + ESSENTIAL, {"advice"}
+        elif is_clinician and "emergency" in statement.cues and not self._is_early(statement):
+            quote.value, kinds = quote.value + DECIDING / 10, {"order", *kinds}
+        if PLAN in self.sections and not kinds.isdisjoint(KIND_SECTIONS):
+            quote.section = [name for kind, name in KIND_SECTIONS.items() if kind in kinds][-1]
+        elif is_clinician and quote.section in (SYMPTOMS, HISTORY) and _is_echo(statement):
+            quote.value = 0
+        if facts and kinds.isdisjoint(KIND_SECTIONS) and _is_listed(statement, facts):
+            quote.value = 0
+        elif facts:
+            quote.value += max(map(_quote_value, facts))
+        elif statement.asked and statement.exchange and quote.value > 0 and not is_clinician:
+            quote.value += AFFIRMED * (statement.exchange.polarity == YES)
+        if not self.facts and (self._medications[statement.turn] or "allergy" in statement.cues):
+            quote.value += NAMED * (quote.value > 0)
+
+    def _mark_complaint(self) -> float:
+        """Move the statement that best gives it to the top, and give the opening's last turn."""
+        said = self.statements.all
+        candidates = [index for index, idle in enumerate(self._is_idle) if not idle][:OPENING]
+        cued = dict.fromkeys(candidates, 0.0)
+        for fact in self.facts if candidates else ():
+            if fact["kind"] == "symptom" and fact["status"] == "present":
+                spans = (e for e in fact["evidence"] if e["turn"] <= said[candidates[-1]].turn)
+                for index in {at for e in spans for at in self.statements.holders(place_of(e))}:
+                    cued[index] = max(cued.get(index, 0), 1.2 + 0.5 * fact["complaint"])
+        scores = {}
+        for place, index in enumerate(candidates):
+            statement = said[index]
+            cue = (
+                cued[index]
+                + 1.5 * ("opening" in statement.question_cues)
+                + 3 * self._presents(statement)
+            )
+            if cue and statement.length <= LONGEST_COMPLAINT:
+                worth = self.quotes[index].value / max(statement.length, 8)
+                scores[index] = cue + min(worth, 1) - 0.25 * place
+        if not scores:
+            return float("inf")
+        best = max(scores, key=scores.__getitem__)
+        quote, statement = self.quotes[best], said[best]
+        if "opening" in statement.question_cues:
+            self.statements.set_question(statement, [])
+        quote.section, quote.words = COMPLAINT, self.writer.words(statement)
+        quote.value += ESSENTIAL
+        # A clinician who introduces the visit has said why the patient came.
+        return -1 if self._presents(statement) and statement.length < 35 else statement.turn + 4
+
+    def _is_early(self, statement: Statement) -> bool:
+        return statement.turn < len(self.writer.roles) / 3
+
+    def _presents(self, statement: Statement) -> bool:
+        return "presents" in statement.cues and self.writer.roles[statement.turn] == CLINICIAN
+
+    def _unquoted(self, plan: list[tuple[Item, list[int]]]) -> list[Item]:
+        """The clinician's own words say the plan best, so the list has only what they cannot."""
+        room, quoted, listed = PLAN_SHARE * self.words, set[int](), []
+        for item, holders in sorted(
+            plan, key=lambda pair: sum(self.quotes[i].words for i in pair[1])
+        ):
+            fresh = [self.quotes[index] for index in holders if index not in quoted]
+            if holders and (cost := sum(quote.words for quote in fresh)) <= room:
+                room -= cost
+                quoted.update(holders)
+                for quote in fresh:
+                    quote.value += ESSENTIAL
+            else:
+                listed.append(item)
+        return listed
+
+
+def section_order(sections: Sequence[str]) -> list[str]:
+    """The notes' sections, with the allergies before the medications."""
+    order: list[Any] = list(sections)
+    order.insert(order.index(MEDICATIONS) if MEDICATIONS in order else len(order), ALLERGIES)
+    return list(dict.fromkeys([*order, ADVICE, SYMPTOMS, HISTORY, MEDICATIONS, PLAN]))
