@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import talkturn
+from talkturn.mi.coded import CodedConversation
 from talkturn.report.alignment import align, same_name
 from talkturn.report.corrections import apply_review, older_downloads, read_corrections
 from talkturn.report.corrections_file import HEADER
@@ -186,3 +187,9 @@ def test_a_file_that_libreoffice_saved(make_visit, tmp_path):
         again = applied(tmp_path / "saved" / name, make_visit("007", suffix=' "so"; =1 é'))
         assert (get_column(again, "topic")[1], behaviours(again, 1)[1]) == ("Alcohol", "change")
         assert not again._.notices
+
+
+def test_a_reviewed_code_reaches_the_scores(make_visit, tmp_path):
+    path = download(tmp_path / "a.csv", make_visit(), {0: {"code": "reflection"}})
+    mi = CodedConversation.from_doc(applied(path, make_visit())).fidelity(counselling=True)
+    assert (mi["reflection_to_question"], mi["percent_mi_consistent"]) == (2, 100)

@@ -74,7 +74,7 @@ def conversation_page(result: Doc | Record, *, index: str | None = None) -> str:
 
 
 def _speech(turn: dict[str, Any], marks: list[Mark]) -> Markup:
-    """Each utterance is followed by its behaviour."""
+    """Each utterance is followed by its behaviour, and the next one starts a line."""
     chips: dict[int, str] = {}
     for each in coded_utterances(turn):
         label = escape(each["behaviour"])
@@ -83,4 +83,5 @@ def _speech(turn: dict[str, Any], marks: list[Mark]) -> Markup:
             f'<button data-field="behaviour" data-label="{label}">{label.replace("_", " ")} '
             f"<small>{escape(' · '.join(filter(None, about)).replace('_', ' '))}</small></button>"
         )
-    return highlight(turn["text"], marks, chips)
+    ends_line = {end: f"{html}<br>" for end, html in list(chips.items())[:-1]}
+    return highlight(turn["text"], marks, chips | ends_line)

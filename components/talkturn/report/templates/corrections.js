@@ -72,7 +72,6 @@ async function loadFile({ target }) {
     tell("loaded", [make("p", {}, `The review of ${counted(count, "turn")} was loaded from ${file.name}.`)]);
   } else if (matches.length) offer(matches.at(-1), file.name);
   else tell("loaded", [make("p", {}, `${file.name} is not a CSV table of corrections that this version of talkturn reads.`)]);
-  one("#messages").scrollIntoView({ block: "center" });
   returnFocus();
 }
 

@@ -36,13 +36,13 @@ function rememberView() {
 }
 
 function restoreView() {
-  const { values = {}, place = [0, 0] } = history.state ?? {};
+  const { values = {}, place } = history.state ?? {};
   for (const control of filters) {
     control[stateOf(control)] = values[control.id] ?? "";
     if (control.selectedIndex < 0) control.value = ""; // The results were written anew.
   }
   filterConversations();
-  list.scrollTo(...place);
+  if (place) list.scrollTo(...place);
 }
 
 one("#filters").addEventListener("submit", (event) => event.preventDefault());

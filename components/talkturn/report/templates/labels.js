@@ -62,7 +62,7 @@ function match(review) {
   return { review, found, changes, misses, named, telling, isOurs: named && (whole || telling) };
 }
 
-// A message stays above the transcript until it is dismissed. `actions` name its buttons.
+// A message stays in view until it is dismissed. `actions` name its buttons.
 function tell(id, content, actions = {}) {
   one(`#${id}`)?.remove();
   if (!content.length) return;
