@@ -18,6 +18,12 @@ Labels = dict[str, Any]
 COLUMNS = ("topic", "topic_confidence", "code", "subcode", "code_confidence", "utterances")
 # Codes that say that a turn holds nothing else.
 EMPTY_CODES = ("neutral", "other")
+# What a code stands for when nobody has said more: the plainest of its kinds.
+PLAINEST = {
+    "question": "closed_question",
+    "reflection": "simple_reflection",
+    "therapist_input": "give_information",
+}
 
 
 def apply_review(doc: Doc, review: Review) -> None:
@@ -117,7 +123,7 @@ def _set_code(turn: Labels, code: str) -> None:
         for utterance in coded:
             if _code_of(utterance)[0] == old and "predicted" not in utterance:
                 utterance.update(predicted=utterance["behaviour"], follows_code=True)
-                _set_behaviour(utterance, code)
+                _set_behaviour(utterance, PLAINEST.get(code, code))
 
 
 def _follow_utterances(turn: Labels) -> None:
