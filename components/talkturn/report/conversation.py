@@ -61,6 +61,7 @@ def conversation_page(result: Doc | Record, *, index: str | None = None) -> str:
         allergies=findings.allergies(record),
         fact_groups={name: lines for name, lines in facts.items() if lines},
         mi=mi,
+        feedback_leads=mi and counselling.has_feedback(mi),
         scores=mi and counselling.shown_scores(mi),
         counts=mi and counselling.behaviour_counts(mi),
         thresholds=THRESHOLDS,

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from talkturn.mi.coded import UNRELIABLE
+from talkturn.mi.scores import TOO_SHORT
 from talkturn.report.formatting import MISSING
 from talkturn.report.records import Record
 
@@ -43,6 +44,13 @@ class Count(NamedTuple):
 
 def counselling_mi(record: Record) -> dict[str, Any] | None:
     return record["mi"] if record["mi"] and record["mi"]["counselling"] else None
+
+
+def has_feedback(mi: dict[str, Any]) -> bool:
+    """A few turns with nothing to quote are not worth the head of the page."""
+    feedback = mi.get("feedback") or {}
+    quotes = any(found for name, found in feedback.items() if name != "thresholds")
+    return quotes or mi["grade_note"] != TOO_SHORT
 
 
 def shown_scores(mi: dict[str, Any]) -> list[Score]:

@@ -94,8 +94,9 @@ def fact_lines(record: Record, kind: str) -> list[Line]:
 def _fact_line(fact: dict[str, Any]) -> Line:
     kind, name, status, detail = fact["kind"], fact["name"], fact["status"], fact["detail"] or ""
     said, details = fact.get("said") or name, fact.get("details") or {}
-    if kind in ("medication", "allergy") and not {*said.lower().split()} & {*name.lower().split()}:
-        name = name if name == "drug allergy" else f"{name} ({said})"
+    is_other_word = not any(word in said.lower() for word in name.lower().split())
+    if kind in ("medication", "allergy") and is_other_word and name != "drug allergy":
+        name = f"{name} ({said})"
     if kind == "medication" and details.get("change") in ("increased", "decreased", "changed"):
         earlier = f" from {details['previous_dose']}" if details.get("previous_dose") else ""
         detail = "; ".join(filter(None, [detail, f"{details['change']}{earlier}"]))

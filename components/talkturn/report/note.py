@@ -9,6 +9,7 @@ from talkturn.report.records import Record
 
 CITED = re.compile(r" ?\[(\d+(?:, ?\d+)*)\]")
 QUOTED = re.compile(r'["“]([^"“”]{4,})["”]')
+RUN_WORDS = 4
 
 # Text, and the turns that are cited after it.
 Part = tuple[str, list[Citation]]
@@ -59,8 +60,13 @@ def _split(line: dict[str, Any]) -> list[tuple[str, list[int]]]:
 
 def _locate(text: str, turn: int, speech: str, facts: list[tuple[str, Citation]]) -> Citation:
     """The words of a turn that a part of a line stands on, so that a link can show them."""
-    for quote in QUOTED.findall(text):
-        opening = " ".join(quote.strip(".…").split()[:5])
-        if opening and (start := speech.find(opening)) >= 0:
-            return Citation(turn, start, min(start + len(quote), len(speech)))
+    for quote in reversed(QUOTED.findall(text)):
+        if (start := speech.find(quote)) >= 0:
+            return Citation(turn, start, start + len(quote))
+        # A quotation may leave out fillers and join turns, so only runs of its words are sure.
+        words = quote.split()
+        runs = (" ".join(words[at : at + RUN_WORDS]) for at in range(len(words) - RUN_WORDS + 1))
+        found = [(at, at + len(run)) for run in runs if (at := speech.find(run)) >= 0]
+        if found:
+            return Citation(turn, found[0][0], max(end for _, end in found))
     return next((cited for name, cited in facts if name.lower() in text.lower()), Citation(turn))
