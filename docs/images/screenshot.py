@@ -11,7 +11,7 @@ from talkturn.report.conversation import conversation_page
 HERE = Path(__file__).resolve().parent
 WIDTH = 1240
 
-nlp = talkturn.load(config={"components.talkturn_summarizer.words": 160})
+nlp = talkturn.load()
 (conversation,) = talkturn.read(HERE.parents[1] / "examples" / "counselling.txt")
 html = conversation_page(nlp(talkturn.make_doc(nlp, conversation)))
 with sync_playwright() as driver:

@@ -38,7 +38,8 @@ def conversation_page(result: Doc | Record, *, index: str | None = None) -> str:
     turns, marks, timeline = record["turns"], find_marks(record), Timeline.of(record)
     lanes = timeline.lanes([turn["topic"] for turn in turns])
     evidence: dict[str, list[dict[str, Any]]] = {item: [] for item in ITEMS}
-    for row in evidence_rows(record):
+    # What decided an item comes before what is fainter or says otherwise.
+    for row in sorted(evidence_rows(record), key=lambda row: row["status"] != row["item_status"]):
         evidence[row["item"]].append(row | {"citations": findings.evidence_citations(row)})
     sections, mi = note_sections(record), counselling.counselling_mi(record)
     facts = {
