@@ -61,6 +61,12 @@ def utterance_report(examples: list[Example], role: str, title: str) -> Iterator
     yield f"== {role} utterances, {title}"
     yield from score_lines(scores, unit="utterance")
     yield f"in groups: {next(score_lines(label_scores(grouped)))}"
+    # The labels give a leading "Okay." a range of its own, where the pipeline, as MISC, does not.
+    flipped = [Example(each.reference, each.predicted) for each in examples]
+    own = [(g["behaviour"], f["behaviour"]) for f, g in utterance_pairs(flipped, role) if g]
+    grouped = [(SIX_GROUPS.get(gold, gold), SIX_GROUPS.get(found, found)) for gold, found in own]
+    yield f"on the pipeline's cuts: {next(score_lines(label_scores(own)))}"
+    yield f"on the pipeline's cuts, in groups: {next(score_lines(label_scores(grouped)))}"
     for name, having in DETAILS.items():
         agreed = [(g, f) for g, f in pairs if g["behaviour"] == f.get("behaviour") in having]
         if details := [(gold[name] or "none", found[name] or "none") for gold, found in agreed]:

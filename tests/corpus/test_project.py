@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -17,6 +18,7 @@ def run_spacy(*arguments):
     command = [sys.executable, "-m", "spacy", *map(str, arguments)]
     done = subprocess.run(command, cwd=check_assets.PROJECT, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
 
 
 def test_spacy_train_and_evaluate_run_on_the_projects_config(toy_conversation, tmp_path):
@@ -25,10 +27,16 @@ def test_spacy_train_and_evaluate_run_on_the_projects_config(toy_conversation, t
         pairs = (toy_conversation(10 * number + n, opening="Zyxwarden, ") for n in range(4))
         docs = [make_reference(nlp, *pair) for pair in pairs]
         DocBin(docs=docs, store_user_data=True).to_disk(tmp_path / f"{split}.spacy")
-    run_spacy("train", "configs/turns.cfg", "-o", tmp_path, "--paths.data", tmp_path)
+    short = ["--training.max_steps", 90, "--training.eval_frequency", 30]
+    short += ["--training.optimizer.learn_rate.warmup_steps", 5]
+    log = run_spacy("train", "configs/turns.cfg", "-o", tmp_path, "--paths.data", tmp_path, *short)
+    rows = [line.split() for line in log.splitlines() if re.match(r" *\d+ +[369]0 ", line)]
+    for column in (2, 3):  # The tagger's loss, and the coder's.
+        assert float(rows[0][column]) > float(rows[1][column]) > float(rows[2][column])
     model, scores = tmp_path / "model-last", tmp_path / "scores.json"
-    run_spacy("evaluate", model, tmp_path / "test.spacy", "--per-component", "-o", scores)
-    assert json.loads(scores.read_text())["talkturn_mi_coder"]["patient_code_acc"] > 0.9
+    shown = run_spacy("evaluate", model, tmp_path / "test.spacy", "-o", scores)
+    assert "Alcohol" in shown and "turn: sustain" in shown
+    assert all(json.loads(scores.read_text())[name] > 0.9 for name in ("cats_score", "spans_sc_f"))
     assert "Zyxwarden" not in spacy.load(model).vocab.strings
 
 

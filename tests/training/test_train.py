@@ -1,12 +1,14 @@
 import csv
 import json
 import zipfile
+from pathlib import Path
 
 import pytest
 import spacy
 
 import talkturn
 from talkturn.cli import main
+from talkturn.training import training
 from talkturn.training.labels import clean_labels, read_merges
 from talkturn.transcript import get_column
 
@@ -85,6 +87,8 @@ def test_a_column_with_one_label_is_refused(tmp_path, capsys):
         ([f"I told Zyxwarden {n} times." for n in range(12)], "free text"),
         ([f"zyxwarden {n}" for n in range(12)], "seldom repeated"),
         ([*"ab" * 6, "She said so to Zyxwarden."], "turn 12"),
+        ([*"ab" * 6, "Zyxwarden 555-0142"], "turn 12"),
+        (["Diet", "Sleep", "Tests"], "labels only 3 turns"),
     ],
 )
 def test_speech_is_never_taken_for_labels(labels, cause, tmp_path, capsys):
@@ -94,6 +98,71 @@ def test_speech_is_never_taken_for_labels(labels, cause, tmp_path, capsys):
     said = "".join(capsys.readouterr())
     assert cause in said and "zyxwarden" not in said.lower()
     assert not (tmp_path / "out").exists()
+
+
+def test_a_table_of_utterances_teaches_cutting_and_coding_whole_turns(toy_conversation, tmp_path):
+    rows = [["conversation_id", "speaker", "text", "label"]]
+    for seed in range(6):
+        conversation, labels = toy_conversation(seed)
+        for turn, code in zip(conversation.turns, labels["code"], strict=True):
+            rows += [
+                [seed, turn.speaker, "The weather was cold.", "chat"],
+                [seed, turn.speaker, turn.text, code.upper()],
+            ]
+    rows[1][-1] = "Ann Zyxwarden"
+    with (tmp_path / "t.csv").open("w", newline="") as file:
+        csv.writer(file).writerows(rows)
+    assert train(tmp_path / "t.csv", tmp_path / "out") == 0
+    doc = spacy.load(tmp_path / "out")(
+        "Doctor: The weather was cold. How much beer?\nPatient: I will drink less."
+    )
+    assert [span.label_ for span in doc.spans["utterances"]] == ["chat", "QUESTION", "CHANGE"]
+    assert get_column(doc, "code")[1] == "CHANGE"
+    by_role = json.loads((tmp_path / "out" / "scores.json").read_text())["by_role"]
+    assert by_role["patient"]["kappa"] > 0.9 and by_role["patient"]["baseline"]["kappa"] == 0
+    assert not any(
+        b"Zyxwarden" in path.read_bytes() for path in tmp_path.glob("out/**/*.*") if path.is_file()
+    )
+
+
+def test_it_starts_from_what_the_bundled_coder_knows():
+    """In the table, a question mark alone would tell the labels apart."""
+    said = {
+        "ask": [
+            "What brings you here?",
+            "How does that feel?",
+            "Why is that?",
+            "Where do we go next?",
+        ],
+        "tell": [
+            "Alcohol raises blood pressure.",
+            "The tablets take a week to work.",
+            "This test measures sugar.",
+            "Patches release nicotine slowly.",
+        ],
+    }
+    turns = [
+        talkturn.Turn("Doctor", text, columns={"label": label})
+        for pair in zip(*said.values(), strict=True)
+        for label, text in zip(said, pair, strict=True)
+    ]
+    talks = [talkturn.Conversation(str(n), turns[n:] + turns[:n]) for n in range(3)]
+    nlp = training.train(
+        talks, task="codes", label_columns=["label"], pipeline="sm", by_utterance=False
+    ).nlp
+    doc = nlp(
+        "Doctor: tell me about your family\nPatient: Fine.\nDoctor: exercise lowers cholesterol in most people"
+    )
+    assert get_column(doc, "code") == ["ask", None, "tell"]
+
+
+def test_a_pipeline_of_format_1_can_be_trained_further(write_table, tmp_path):
+    stored = Path(__file__).parents[1] / "stored" / "1" / "trained"
+    table = write_table(tmp_path / "t.csv", conversations=3)
+    assert train(table, tmp_path / "out", "--pipeline", stored) == 0
+    assert get_column(spacy.load(tmp_path / "out")("Doctor: How much beer?"), "code") == [
+        "my question"
+    ]
 
 
 def test_merging_and_a_column_for_each_role(tmp_path):

@@ -6,7 +6,6 @@ import zipfile
 from pathlib import Path
 from types import SimpleNamespace
 
-import numpy as np
 import pytest
 import spacy
 from spacy.cli.assemble import assemble_cli
@@ -19,8 +18,6 @@ from talkturn.learning.examples import make_example, make_reference
 from talkturn.learning.scores import score_column
 from talkturn.loading import pipeline_path
 from talkturn.transcript import get_column
-from talkturn.transformer import component
-from talkturn.transformer.speech import make_excerpts, speech_of
 
 pytest.importorskip("spacy_transformers")
 transformers = pytest.importorskip("transformers")
@@ -46,7 +43,7 @@ def folder(toy_conversation, tmp_path_factory):
     folder, nlp = tmp_path_factory.mktemp("trf"), talkturn.blank()
     turns = [turn for seed in range(8) for turn in toy_conversation(seed)[0].turns]
     save_tiny_encoder(folder / "encoder", " ".join(turn.text for turn in turns))
-    for number, split in enumerate(("train", "dev", "extra")):
+    for number, split in enumerate(("train", "dev", "test", "extra")):
         pairs = (toy_conversation(10 * number + n, opening=f"{NAME}, ") for n in range(4))
         docs = [make_reference(nlp, *pair) for pair in pairs]
         DocBin(docs=docs, store_user_data=True).to_disk(folder / f"{split}.spacy")
@@ -55,8 +52,9 @@ def folder(toy_conversation, tmp_path_factory):
         "paths.encoder": str(folder / "encoder"),
         "paths.vectors": str(pipeline_path("sm")),
         "components.talkturn_transformer.frozen_layers": 1,
-        "training.max_steps": 80,
-        "training.optimizer.learn_rate.initial_rate": 0.001,
+        "training.max_steps": 60,
+        "training.optimizer.learn_rate.warmup_steps": 5,
+        "training.batcher.size": 500,
     }
     train(CONFIGS / "trf.cfg", folder, overrides=overrides)
     return folder
@@ -80,7 +78,7 @@ def test_both_heads_learn(nlp, toy_examples):
 
 def test_only_the_layers_above_the_frozen_ones_change(nlp, folder):
     before = transformers.AutoModel.from_pretrained(folder / "encoder").state_dict()
-    after = nlp.get_pipe("talkturn_transformer").encoder.state_dict()
+    after = nlp.get_pipe("talkturn_transformer").model.transformer.state_dict()
     changed = {name.split(".")[:3][-1] for name in before if not before[name].equal(after[name])}
     assert changed == {"1"}
 
@@ -91,25 +89,20 @@ def test_each_head_alone_sends_a_gradient_to_the_one_encoder(folder, toy_convers
     conversation, labels = toy_conversation(0)
     reference = make_reference(nlp, conversation, {column: labels[column]})
     nlp.update([make_example(nlp, reference)], sgd=False)
-    encoder = nlp.get_pipe("talkturn_transformer").encoder
+    encoder = nlp.get_pipe("talkturn_transformer").model.transformer
     assert encoder.encoder.layer[1].output.dense.weight.grad.abs().sum() > 0
 
 
 def test_prefixes_and_times_are_not_read(nlp):
     timed = nlp("[00:05] Doctor: How much beer?\n[00:09] Patient: Vodka is fine.")
     plain = nlp("Therapist: How much beer?\nClient: Vodka is fine.")
-    assert " ".join(speech_of(timed)[0]) == "How much beer ? \n Vodka is fine . \n"
     assert get_column(timed, "topic_probs") == get_column(plain, "topic_probs")
 
 
-def test_a_long_conversation_is_read_to_its_end_in_bounded_parts(nlp, monkeypatch):
+def test_a_long_conversation_is_read_to_its_end(nlp):
     text = "Doctor: How is lunch?\nPatient: " + "Pizza is fine. " * 300
     text += "\nDoctor: How much beer?\nPatient: Vodka is fine." * 40
-    whole = nlp(text)
-    assert get_column(whole, "topic")[-1] == "Alcohol"
-    monkeypatch.setattr(component, "TOKENS_AT_ONCE", 256)
-    in_parts = nlp(text)
-    assert np.allclose(*(get_column(doc, "topic_probs") for doc in (whole, in_parts)), atol=1e-4)
+    assert get_column(nlp(text), "topic")[-1] == "Alcohol"
 
 
 def test_odd_input_and_the_batch_do_not_matter(nlp):
@@ -130,25 +123,18 @@ def test_no_training_word_is_saved(folder):
     assert not any(NAME.lower().encode() in path.read_bytes().lower() for path in files)
 
 
-def test_what_is_missing_or_untrained_says_so(nlp, folder, toy_examples):
+def test_what_is_missing_or_untrained_says_so(nlp):
     with nlp.select_pipes(disable="talkturn_transformer"), pytest.raises(ValueError, match="Put "):
         nlp("Doctor: Hello")
     fresh = spacy.util.load_model_from_config(nlp.config.interpolate())
     with pytest.raises(talkturn.TalkturnError, match="talkturn_transformer"):
         fresh("Doctor: Hello")
-    fresh.initialize(lambda: toy_examples(fresh, range(2)))
-    with pytest.raises(talkturn.TalkturnError, match="saved before"):
-        spacy.util.load_model_from_config(nlp.config).from_bytes(fresh.to_bytes())("Doctor: Hello")
 
 
-def test_excerpts_keep_every_turn_with_its_label(toy_examples):
+def test_a_transformer_of_format_1_says_what_to_do():
     nlp = talkturn.blank()
-    (whole,) = toy_examples(nlp, [0])
-    parts = [each.reference for each in make_excerpts(lambda _: [whole], max_tokens=20)(nlp)]
-    assert max(len(speech_of(part)[0]) for part in parts) <= 20
-    for column in ("text", "topic", "code"):
-        joined = [value for part in parts for value in get_column(part, column)]
-        assert joined == get_column(whole.reference, column)
+    with pytest.raises(talkturn.TalkturnError, match=r"Train it again from configs/trf\.cfg"):
+        nlp.add_pipe("talkturn_transformer", config={"frozen_layers": 3, "head_rate": 15.0})
 
 
 def test_it_is_completed_analysed_with_and_packaged(folder, examples_folder, tmp_path):
@@ -156,7 +142,7 @@ def test_it_is_completed_analysed_with_and_packaged(folder, examples_folder, tmp
     full = tmp_path / "pipeline"
     assemble_cli(SimpleNamespace(args=paths), CONFIGS / "trf-pipeline.cfg", full, None, False)
     names = json.loads((full / "meta.json").read_text())["pipeline"]
-    assert set(names) == {*talkturn.load("sm").pipe_names, "talkturn_transformer"}
+    assert set(names) == {*talkturn.load("sm").pipe_names, "talkturn_transformer", "doc_cleaner"}
     visit, out = str(examples_folder / "checkup.txt"), str(tmp_path / "out")
     assert main(["analyze", visit, "--pipeline", str(full), "--out", out]) == 0
     assert main(["package", str(full), "--name", "tiny", "--out", str(tmp_path)]) == 0

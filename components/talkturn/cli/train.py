@@ -10,7 +10,8 @@ import srsly
 from talkturn.batch.progress import StageProgress
 from talkturn.cli.printing import tell, tell_notice, tell_replaced
 from talkturn.cli.reading import add_reading_arguments, reading_options
-from talkturn.readers import read
+from talkturn.errors import InputError
+from talkturn.readers import ReadOptions, read_all
 from talkturn.report.corrections import older_downloads, read_corrections
 from talkturn.report.evaluation import write_evaluation_page
 from talkturn.report.formatting import counted, printable
@@ -98,9 +99,11 @@ def _read(options: argparse.Namespace) -> tuple[list[Conversation], list[str]]:
     if columns == [REVIEWED_BEHAVIOURS]:
         reviews = read_corrections(options.tables)
         return [review.conversation(utterances=True) for review in reviews], ["reviewed_behaviour"]
-    reading = reading_options(options) | {"required_columns": columns, "skip": list(replaced)}
-    conversations = list(read(options.tables, **reading))
-    for conversation in conversations:
+    reading, conversations = ReadOptions(**reading_options(options), required_columns=columns), []
+    for conversation in read_all(options.tables, reading, skip=list(replaced)):
+        if isinstance(conversation, InputError):
+            raise conversation
+        conversations.append(conversation)
         for notice in conversation.notices:
             tell_notice(conversation.id, notice)
     return conversations, columns

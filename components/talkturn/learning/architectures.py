@@ -122,7 +122,7 @@ def _forward(model: Model, batch: Batch, is_train: bool) -> tuple[np.ndarray, Ca
 def size_outputs(model: Model, outputs: int, labels: int) -> None:
     """The first `labels` of the `outputs` scores are those of the main label."""
     for node in model.walk():
-        if node.name in ("output", "ngram_linear", "previous_label"):
-            node.set_dim("nO", outputs, force=True)
-        if node.name == "previous_label":
-            node.set_dim("nL", labels, force=True)
+        if node.name == "output":
+            node.attrs["width"] = outputs
+        elif node.name == "previous_label":
+            node.attrs.update(width=outputs, labels=labels)

@@ -41,14 +41,13 @@ def linear(width: int | None = None, *, backprop_inputs: bool = True) -> Layer:
         "output" if width is None else "linear",
         _linear_forward,
         init=_linear_init,
-        dims={"nO": width} if width is None else {},
         params={"W": None, "b": None},
         attrs={"width": width, "backprop_inputs": backprop_inputs},
     )
 
 
 def _linear_init(model: Model, X: Any = None, Y: Any = None) -> None:
-    inputs, width = X[0].shape[1], model.attrs["width"] or model.get_dim("nO")
+    inputs, width = X[0].shape[1], model.attrs["width"]
     limit = inputs**-0.5 if model.name == "linear" else 0
     reset_params(model, W=np.random.uniform(-limit, limit, (inputs, width)), b=np.zeros(width))
 
@@ -78,18 +77,18 @@ def _relu_forward(model: Model, X: Values, is_train: bool) -> tuple[Values, Call
 
 
 def previous_label() -> Layer:
-    """Moves a row's scores by the predicted label of the row before, which its first nL score."""
+    """Moves a row's scores by the predicted label of the row before."""
     return Model(
         "previous_label",
         _previous_label_forward,
         init=_previous_label_init,
-        dims={"nO": None, "nL": None},
         params={"W": None},
+        attrs={"width": None, "labels": None},
     )
 
 
 def _previous_label_init(model: Model, X: Any = None, Y: Any = None) -> None:
-    reset_params(model, W=np.zeros((model.get_dim("nL"), model.get_dim("nO"))))
+    reset_params(model, W=np.zeros((model.attrs["labels"], model.attrs["width"])))
 
 
 def _previous_label_forward(model: Model, X: Values, is_train: bool) -> tuple[Values, Callable]:

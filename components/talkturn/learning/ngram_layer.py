@@ -21,7 +21,6 @@ def ngram_linear(max_ngrams: int) -> Layer:
         _forward,
         init=_init,
         layers=[linear(backprop_inputs=False)],
-        dims={"nO": None},
         params={"W": None},
         attrs={"max_ngrams": max_ngrams, "tfidf": {}, "dropout_rate": 0.0},
     )
@@ -39,7 +38,7 @@ def add_ngrams(model: Model, ngrams: KeyRows) -> None:
 def _init(model: Model, X: Any = None, Y: Any = None) -> None:
     model.layers[0].initialize(X=X)
     model.attrs["tfidf"] = {"keys": np.zeros(0, np.uint32), "idf": np.zeros(0, np.float16)}
-    reset_params(model, W=np.zeros((0, model.get_dim("nO"))))
+    reset_params(model, W=np.zeros((0, model.layers[0].attrs["width"])))
 
 
 def _forward(model: Model, X: Values, is_train: bool) -> tuple[Values, Callable]:
