@@ -109,8 +109,4 @@ class Parts:
             return False
         if complaint == "trouble" and is_taken and not self._between(index + 1):
             return False  # "Issues with abdominal pain".
-        is_function = self.terms[index + 1].section == "functions"  # "Worse when you swallow".
-        return all(
-            each in self.joining or each in self.placing
-            for each in gap[is_function and gap[0] == "worse" :]
-        )
+        return all(each in self.joining or each in self.placing for each in gap)
