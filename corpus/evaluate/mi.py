@@ -1,176 +1,164 @@
-"""Score a pipeline's forecast and fidelity on the test split, and set it beside ten experts."""
+"""Set a pipeline's MI scores beside AnnoMI's experts and its labels of high and low quality."""
 
 import argparse
-import time
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import srsly
 from scipy.stats import pearsonr, spearmanr
-from sklearn.linear_model import LogisticRegression
-from sklearn.preprocessing import label_binarize
+from sklearn.metrics import roc_auc_score
 from spacy.language import Language
 from spacy.tokens import Doc
 
+import corpus.prepare.cache_encodings  # noqa: F401
 import talkturn
-from corpus.sources import TEN_RATER_TRANSCRIPTS
-from talkturn.features import find_featurizer
-from talkturn.learning.examples import make_corpus
-from talkturn.learning.inputs import shift
+from corpus.sources import TEN_RATER_TRANSCRIPTS, read_rows
+from talkturn.learning.examples import make_corpus, make_example, stripped_reference
+from talkturn.learning.fitting import fit
 from talkturn.mi.coded import CodedConversation
 from talkturn.mi.coded_tables import read_coded
-from talkturn.mi.forecast.component import Outcome
-from talkturn.mi.forecast.scores import outcomes_of, score_forecasts
-from talkturn.mi.live import LiveConversation
+from talkturn.mi.scores import score_codes
 from talkturn.study.agreement import measure_agreement
 from talkturn.study.agreement_statistics import Estimate, estimate, resample_weights
 from talkturn.study.agreement_tables import line_up
 from talkturn.transcript import get_column
 
+CODER = "talkturn_mi_coder"
 COMPARED = (
-    "reflection_to_question",
-    "percent_complex_reflections",
-    "percent_open_questions",
-    "percent_change_talk",
+    *("reflection_to_question", "percent_complex_reflections", "percent_open_questions"),
+    *("percent_change_talk", "percent_mi_consistent", "mi_adherent", "mi_nonadherent"),
+    *("reflection", "question"),
 )
+Scores = dict[str, dict[str, Any]]
 
 
-def resampled(rows: Sequence[Any], statistic: Callable[[list[Any]], float | None]) -> Estimate:
+def resampled(rows: Sequence[Any], statistic: Callable[[np.ndarray], float]) -> Estimate:
     """With a 95% interval. There is a row for each conversation."""
     draws = resample_weights(len(rows), resamples=500, seed=0).astype(int)
-    samples = ([row for row, n in zip(rows, draw, strict=True) for _ in range(n)] for draw in draws)
-    return estimate(np.array([statistic(sample) for sample in samples], dtype=float), len(rows))
+    values = [statistic(np.repeat(rows, draw, axis=0).T) for draw in draws]
+    return estimate(np.array(values, dtype=float), len(rows))
 
 
-def score_forecast(outcomes: list[np.ndarray], forecasts: list[Any]) -> dict[str, Any]:
-    rows = [np.array(pair, dtype=float) for pair in zip(outcomes, forecasts, strict=True)]
-    known = np.hstack(outcomes)[~np.isnan(np.hstack(outcomes))]
-    return {
-        "turns": len(known),
-        "change_talk_share": known.mean(),
-        **score_forecasts(*np.hstack(rows)),
-        "auc": resampled(rows, lambda sample: score_forecasts(*np.hstack(sample))["auc"]),
-    }
+def concordance(pair: np.ndarray) -> float:
+    """Lin's coefficient, which unlike a correlation also asks for the same level."""
+    (first, covariance), (_, second) = np.cov(pair, bias=True)
+    return 2 * covariance / (first + second + (pair[0].mean() - pair[1].mean()) ** 2)
 
 
-def baseline(
-    inputs: Callable[[Doc], np.ndarray], lags: int, train: list[Doc], test: list[Doc]
-) -> list[Any]:
-    """Logistic regression on the inputs of the last few turns."""
-
-    def recent(doc: Doc) -> np.ndarray:
-        rows = inputs(doc)
-        return np.hstack([rows, *(shift(rows, by) for by in range(1, lags))])
-
-    outcomes = np.hstack([outcomes_of(doc) for doc in train])
-    rows, known = np.vstack([recent(doc) for doc in train]), ~np.isnan(outcomes)
-    model = LogisticRegression(max_iter=1000).fit(rows[known], outcomes[known])
-    return [model.predict_proba(recent(doc))[:, 1] for doc in test]
+def auc(pair: np.ndarray) -> float:
+    return roc_auc_score(*pair) if 0 < pair[0].mean() < 1 else np.nan
 
 
-def forecasts(nlp: Language, pairs: list[tuple[Doc, Doc]], train: list[Doc]) -> dict[str, Any]:
-    from_codes = cast(Outcome, nlp.get_pipe("talkturn_outcome")).forecast_from_codes
-    test, featurizer = [reference for _, reference in pairs], find_featurizer(nlp)
-    gold = [CodedConversation.from_doc(reference) for reference in test]
-    labels = sorted({code for doc in train for code in get_column(doc, "code")})
-    found = {
-        "baseline_2_turns": baseline(
-            lambda doc: featurizer.featurize(doc).embeddings, 2, train, test
-        ),
-        "baseline_10_codes": baseline(
-            lambda doc: label_binarize(get_column(doc, "code"), classes=labels), 10, train, test
-        ),
-        "from_text": [get_column(doc, "change_talk_next") for doc, _ in pairs],
-        "from_codes": [from_codes(each.codes) for each in gold],
-        "from_codes_and_subcodes": [from_codes(each.codes, each.subcodes) for each in gold],
-    }
-    outcomes = [outcomes_of(reference) for _, reference in pairs]
-    return {name: score_forecast(outcomes, values) for name, values in found.items()}
+def scores_of(docs: list[Doc]) -> Scores:
+    found = {doc._.id: CodedConversation.from_doc(doc).fidelity(counselling=True) for doc in docs}
+    return {name: mi | mi["counts"] for name, mi in found.items()}
 
 
-def correlations(pairs: list[tuple[Doc, Doc]]) -> dict[str, Any]:
-    """Of the model's scores and the experts', over conversations that have both."""
-    scores = [[CodedConversation.from_doc(doc).fidelity() for doc in pair] for pair in pairs]
+def expert_scores(assets: Path) -> Scores:
+    """Experts marked each behaviour that a turn holds. Of several raters, the first counts."""
+    codes, raters, quality = defaultdict(list), {}, {}
+    for row in read_rows(assets / "annomi" / "AnnoMI-full.csv"):
+        name = f"annomi/{row['transcript_id']}"
+        if raters.setdefault(name, row["annotator_id"]) == row["annotator_id"]:
+            held = [kind for kind in ("question", "reflection") if row[f"{kind}_exists"] == "True"]
+            codes[name] += [f"{kind}:{row[f'{kind}_subtype']}" for kind in held]
+            codes[name].append(row["client_talk_type"])
+            quality[name] = row["mi_quality"]
+    found = {name: score_codes(each) for name, each in codes.items()}
+    return {name: mi | mi["counts"] | {"quality": quality[name]} for name, mi in found.items()}
+
+
+def follows(model: Scores, reference: Scores) -> dict[str, Any]:
+    """Over the conversations in which both define the score."""
     result = {}
-    for name in COMPARED:
-        rows = [row for row in ([mi[name] for mi in pair] for pair in scores) if None not in row]
-        result[name] = {
-            "conversations": len(rows),
-            "pearson": resampled(rows, lambda sample: pearsonr(*np.transpose(sample))[0]),
-            "spearman": spearmanr(rows)[0],
-            "means": dict(zip(("model", "experts"), np.mean(rows, axis=0).tolist(), strict=True)),
-        }
+    for score in COMPARED:
+        pairs = ((mi[score], reference[name][score]) for name, mi in model.items())
+        if rows := [pair for pair in pairs if None not in pair]:
+            result[score] = {
+                "conversations": len(rows),
+                "pearson": pearsonr(*np.transpose(rows))[0],
+                "spearman": spearmanr(rows)[0],
+                "concordance": resampled(rows, concordance),
+                "means": np.mean(rows, axis=0).tolist(),
+            }
     return result
+
+
+def tells_quality(model: Scores, experts: Scores) -> dict[str, Any]:
+    is_high = {name: experts[name]["quality"] == "high" for name in model}
+    aucs = {
+        score: resampled(
+            [(is_high[n], mi[score]) for n, mi in model.items() if mi[score] is not None], auc
+        )
+        for score in COMPARED
+    }
+    good = {
+        label: ["good" in mi["grades"].values() for n, mi in model.items() if is_high[n] == high]
+        for label, high in (("high", True), ("low", False))
+    }
+    return {"auc": aucs, "graded_good": {k: [sum(v), len(v)] for k, v in good.items()}}
+
+
+def validity(docs: list[Doc], references: list[Doc], experts: Scores) -> dict[str, Any]:
+    model = scores_of(docs)
+    return {
+        "experts": follows(model, experts),
+        "model_labelled_utterances": follows(model, scores_of(references)),
+        "quality": tells_quality(model, experts),
+    }
 
 
 def ten_raters(assets: Path, docs: list[Doc]) -> dict[str, Any]:
+    """The experts among themselves, and the model against each of them, on turns' codes."""
     coded, codebook = read_coded(assets / "annomi" / "AnnoMI-full.csv")
-    coded = [each for each in coded if each.id in TEN_RATER_TRANSCRIPTS]
-    experts = list(coded)
-    for model in map(CodedConversation.from_doc, docs):
+    experts = [each for each in coded if each.id in TEN_RATER_TRANSCRIPTS]
+    models = list(map(CodedConversation.from_doc, docs))
+    for model in models:
         model.id, model.rater = model.id.removeprefix("annomi/"), "model"
-        if model.id in TEN_RATER_TRANSCRIPTS:
-            coded.append(model)
+    everyone = [*experts, *(model for model in models if model.id in TEN_RATER_TRANSCRIPTS)]
     result = {}
-    for name, raters, against in (("experts", experts, None), ("model", coded, "model")):
-        coarse, fine = (
-            measure_agreement(**line_up(raters, level, codebook)._asdict(), against=against)
-            for level in ("code", "subcode")
-        )
-        by_role = {
-            role: part | {"pairs": len(part["pairs"])} for role, part in coarse["by_role"].items()
-        }
-        result[name] = {**by_role, "icc": {score: fine["icc"][score] for score in COMPARED}}
+    for name, raters, against in (("experts", experts, None), ("model", everyone, "model")):
+        found = measure_agreement(**line_up(raters, "code", codebook)._asdict(), against=against)
+        result[name] = {role: part["cohen_kappa"] for role, part in found["by_role"].items()}
     return result
 
 
-def live(nlp: Language, pairs: list[tuple[Doc, Doc]]) -> dict[str, Any]:
-    """The codes' accuracy a turn at a time and with the whole transcript, and the time a turn."""
-    conversation, milliseconds, right = LiveConversation(nlp), [], []
-    for doc, reference in pairs:
-        conversation.reset()
-        columns = (get_column(doc, name) for name in ("speaker", "text", "code"))
-        for speaker, text, code, gold in zip(*columns, get_column(reference, "code"), strict=True):
-            started = time.process_time()
-            turn = conversation.add(speaker, text)
-            milliseconds.append(1000 * (time.process_time() - started))
-            right.append([turn.code == gold, code == gold])
-    return {
-        "accuracy": dict(zip(("live", "whole"), np.mean(right, axis=0).tolist(), strict=True)),
-        "cpu_ms": {"median": np.median(milliseconds), "slowest": max(milliseconds)},
-    }
+def cross_validated(nlp: Language, data: Path, folds: int) -> list[Doc]:
+    """All of AnnoMI, each video coded by a new coder that did not train on it."""
+    settings = dict(nlp.get_pipe_config(CODER))
+    coder: Any = nlp.replace_pipe(CODER, settings.pop("factory"), config=settings)
+    public, extra = (
+        [example.reference for example in make_corpus(str(data), splits)(nlp)]
+        for splits in (["train", "dev", "test"], ["extra"])
+    )
+    sessions = [doc for doc in public if doc._.id.startswith("annomi")]
+    written = [doc for doc in extra if any(get_column(doc, "utterances"))]
+    return [each.predicted for each in fit(coder, sessions, folds=folds, variants=written)]
 
 
-def taken_for_counselling(docs: list[Doc]) -> dict[str, list[int]]:
-    """For each corpus: how many conversations were, and of how many."""
-    counts: dict[str, list[int]] = {}
-    for doc in docs:
-        count = counts.setdefault(doc._.id.split("/")[0], [0, 0])
-        count[0] += doc._.mi["counselling"]
-        count[1] += 1
-    return counts
-
-
-def main(pipeline: str, assets: Path, data: Path, out: Path) -> None:
-    nlp = talkturn.load(pipeline)
-    examples = list(make_corpus(str(data), ["test"])(nlp))
-    docs = list(nlp.pipe(example.predicted for example in examples))
-    pairs = [
-        (doc, example.reference)
-        for doc, example in zip(docs, examples, strict=True)
-        if any(get_column(example.reference, "code"))
-    ]
-    references = (example.reference for example in make_corpus(str(data), ["train", "dev"])(nlp))
-    train = [doc for doc in references if any(get_column(doc, "code"))]
-    result = {
-        "forecast": forecasts(nlp, pairs, train),
-        "fidelity": correlations(pairs),
-        "live": live(nlp, pairs),
-        "counselling": taken_for_counselling(docs),
-        "ten_raters": ten_raters(assets, docs),
-    }
+def main(pipeline: str, assets: Path, data: Path, out: Path, folds: int | None) -> None:
+    nlp, experts = talkturn.load(pipeline), expert_scores(assets)
+    splits = ["train", "dev", "test"] if folds else ["test"]
+    every = (example.reference for example in make_corpus(str(data), splits)(nlp))
+    references = [doc for doc in every if doc._.id in experts]
+    if folds:
+        result = {
+            "cross_validated": validity(cross_validated(nlp, data, folds), references, experts)
+        }
+    else:
+        stripped = [stripped_reference(nlp, doc) for doc in references]
+        as_written, as_stripped = (
+            list(nlp.pipe(make_example(nlp, doc).predicted for doc in docs))
+            for docs in (references, stripped)
+        )
+        result = {
+            "as_written": validity(as_written, references, experts),
+            "stripped": validity(as_stripped, references, experts),
+            "ten_raters": ten_raters(assets, as_written),
+        }
     out.parent.mkdir(parents=True, exist_ok=True)
     srsly.write_json(out, result)
     print(f"Wrote {out}")
@@ -181,4 +169,5 @@ if __name__ == "__main__":
     parser.add_argument("pipeline", help="one that was not trained on the test split")
     for argument in ("assets", "data", "out"):
         parser.add_argument(argument, type=Path)
+    parser.add_argument("--folds", type=int, help="cross-validate a new coder on all of AnnoMI")
     main(**vars(parser.parse_args()))
