@@ -119,3 +119,11 @@ def test_a_scheme_of_ones_own_counts_as_it_is(command):
     seen = {(r["given"], r["next"]) for r in map(json.loads, out.splitlines()) if r["count"]}
     assert (status, err) == (0, "")
     assert seen == {("nod", "probe"), ("joke", "OQ"), ("probe", "nod"), ("OQ", "joke")}
+
+
+@pytest.mark.parametrize(("last", "grade"), [("other", "good"), ("confront", None)])
+def test_a_session_that_confronts_is_not_praised_for_its_reflections(last, grade):
+    said = [("Why?", "open_question"), ("You like it.", "simple_reflection")]
+    said += [("It calms you.", "complex_reflection"), ("Hm, well.", last)]
+    mi = annotated([("reflection", *said), ("neutral", ("Yes.", "neutral"))] * 3)._.mi
+    assert (mi["reflection_to_question"], mi["grades"]["reflection_to_question"]) == (2, grade)

@@ -11,14 +11,12 @@ from talkturn.dialogue import read_turns
 from talkturn.mi.codebook import Behavior, Codebook, choose_codebook, fine_codes, load_codebook
 from talkturn.mi.fidelity.counselling import is_counselling
 from talkturn.mi.fidelity.feedback import CodedUtterance, give_feedback
-from talkturn.mi.scores import score_codes
+from talkturn.mi.scores import score_codes, withheld_from_a_model
 from talkturn.transcript import CLINICIAN, get_column, has_column
 from talkturn.transcript.times import turn_seconds
 
 LEVELS = ("code", "subcode", "group", "consistency")
 TURN_FIELDS = ("code", "subcode", "topic", "speaker", "role", "text", "start", "end")
-# A model's value of these does not follow human coders' (docs/accuracy.md).
-UNRELIABLE = ("percent_complex_reflections",)
 
 
 @dataclass(kw_only=True)
@@ -141,9 +139,9 @@ class CodedConversation:
             seconds=seconds,
             turns=turns,
         )
-        unreliable = list(UNRELIABLE) if self.predicted else []
-        scores["grades"] |= dict.fromkeys(set(unreliable) & set(scores["grades"]))
-        scores |= {"unit": "utterance" if rows.whole else "turn", "unreliable": unreliable}
+        scores |= {"unit": "utterance" if rows.whole else "turn", "unreliable": []}
+        if self.predicted:
+            scores |= withheld_from_a_model(scores)
         has_feedback = counselling and rows.whole
         feedback = give_feedback(rows._coded_utterances(book), scores) if has_feedback else None
         return scores | {"feedback": feedback}

@@ -24,6 +24,9 @@ from talkturn.transcript import CLINICIAN
 # MITI 4's "fair" and "good".
 THRESHOLDS = {"reflection_to_question": (1, 2), "percent_complex_reflections": (40, 50)}
 MIN_CLINICIAN_CODES = 10
+# A model's value of these does not follow human coders' (docs/accuracy.md).
+UNRELIABLE = ("percent_complex_reflections", "percent_open_questions")
+MIN_PERCENT_CONSISTENT = 80
 COURSE_PARTS = 5
 DEFINITIONS = {
     "narrow": "without open questions and reflections",
@@ -32,6 +35,9 @@ DEFINITIONS = {
 CAVEAT = "MITI 4 thresholds were set for human coding of counselling; a grade is a guide only."
 NOT_COUNSELLING = "No grade: this does not look like counselling, which MITI 4 was made for."
 TOO_SHORT = f"No grade: the clinician has fewer than {MIN_CLINICIAN_CODES} codes."
+TOO_INCONSISTENT = (
+    "No grade: this session persuades or confronts too often for its reflections to be a guide."
+)
 
 
 def score_codes(
@@ -87,6 +93,20 @@ def score_codes(
         **_grades(scores, tally, counselling),
         "unknown_codes": dict(unknown),
     }
+
+
+def withheld_from_a_model(scores: dict[str, Any]) -> dict[str, Any]:
+    """The fields of `score_codes` that differ where a model gave the codes.
+
+    Among many confrontations, some pass for reflections, and would earn a poor session praise.
+    """
+    grades = {name: None if name in UNRELIABLE else each for name, each in scores["grades"].items()}
+    consistent, note = scores["percent_mi_consistent"], scores["grade_note"]
+    is_poor = consistent is not None and consistent < MIN_PERCENT_CONSISTENT
+    is_broad = scores["mi_consistent_definition"] == DEFINITIONS["broad"]
+    if is_poor and is_broad and {"fair", "good"} & set(grades.values()):
+        grades, note = dict.fromkeys(grades), TOO_INCONSISTENT
+    return {"grades": grades, "grade_note": note, "unreliable": list(UNRELIABLE)}
 
 
 def percent(part: int | None, rest: int | None) -> float | None:

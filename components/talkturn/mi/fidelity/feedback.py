@@ -13,8 +13,8 @@ EXAMPLES = 3
 MISSED_EXAMPLES = 5
 # "Yeah." may be change talk, and "Good." an affirmation, but neither teaches anything.
 MIN_WORDS = 5
-# Change talk is held against the clinician only where the coder is fairly sure of it.
-MIN_CHANGE_CONFIDENCE = 0.6
+# An utterance is held up as an example only where the coder is fairly sure of it.
+MIN_CONFIDENCE = 0.6
 LABELS = {
     "reflection_to_question": "Reflections to questions",
     "percent_complex_reflections": "Complex reflections, in percent",
@@ -37,7 +37,7 @@ class CodedUtterance:
 
     @property
     def is_quotable(self) -> bool:
-        return len(self.text.split()) >= MIN_WORDS
+        return len(self.text.split()) >= MIN_WORDS and self.confidence >= MIN_CONFIDENCE
 
     def quote(self) -> dict[str, Any]:
         names = ("start_char", "end_char", "behaviour", "confidence")
@@ -83,19 +83,13 @@ def _unanswered_change_talk(
     spoken = (u for u in utterances if u.role == PATIENT or u.behavior.group != "other")
     floors = [list(run) for _, run in groupby(spoken, lambda u: u.role)]
     for said, reply in pairwise(floors):
-        change = [
-            u
-            for u in said
-            if u.behavior.group == "change"
-            and u.is_quotable
-            and u.confidence >= MIN_CHANGE_CONFIDENCE
-        ]
+        change = [u for u in said if u.behavior.group == "change" and u.is_quotable]
         if change and reply[0].role == CLINICIAN and not any(map(_takes_up_change, reply)):
             yield max(change, key=lambda u: u.confidence), reply[0].turn
 
 
 def _takes_up_change(utterance: CodedUtterance) -> bool:
     if utterance.behavior.coarse == "question":
-        # A user's own coder gives no aim, and then any question counts.
-        return utterance.fields.get("aim", "change") == "change"
+        aim = utterance.fields.get("aim")
+        return aim == "change" or (not aim and utterance.behavior.group != "closed_question")
     return utterance.behavior.coarse == "reflection" or utterance.behavior.group == "affirm"
