@@ -28,6 +28,9 @@ GROUPS = {
     "reply": ("change", "sustain", "length"),
 }
 _ENDS = np.cumsum([len(names) for names in GROUPS.values()])
+# The columns of a turn's row: its strongest and its mean talk; its mean behaviour; and of its
+# closing utterance the aims and the score for a change-talk reply, and then all else.
+TALK, STYLE, AIMS, CLOSING = slice(0, 6), slice(6, 12), slice(12, 17), slice(12, -1)
 CATEGORY_SCALE, LENGTH_SCALE = 0.15, 0.3
 BACKCHANNEL_TOKENS, FULL_TURN_TOKENS = 5, 10
 # The last turn or two of a role, and the last ten or so. A back-channel hardly counts as one.
@@ -98,15 +101,14 @@ class UtteranceReader:
     def inputs(
         self, signals: np.ndarray, roles: Sequence[str | None], history: History
     ) -> np.ndarray:
-        talk, style, aims, closing = slice(0, 6), slice(6, 12), slice(12, 17), slice(12, -1)
         lengths = signals[:, -1]
         weights = np.minimum(lengths / FULL_TURN_TOKENS, 1) ** 2
         patient, clinician, position = history.advance(signals, roles, DECAYS, weights)
-        lasting = np.concatenate([patient[:, :, talk], clinician[:, :, aims]], axis=2)
+        lasting = np.concatenate([patient[:, :, TALK], clinician[:, :, AIMS]], axis=2)
         # After "Mm-hmm", the patient goes on as before, or answers what was asked before it.
         goes_on = (lengths <= BACKCHANNEL_TOKENS)[:, None] * lasting[:, 0]
-        passing = [signals[:, closing], goes_on, position]
-        return np.hstack([*lasting.swapaxes(0, 1), clinician[:, -1, style], *passing])
+        passing = [signals[:, CLOSING], goes_on, position]
+        return np.hstack([*lasting.swapaxes(0, 1), clinician[:, -1, STYLE], *passing])
 
     def get_state(self) -> dict[str, Any]:
         return {"signals": self.model.get_state(), "means": self.means}

@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from talkturn.features import Featurizer
+from talkturn.learning.examples import most_overlapping
 from talkturn.mi.codebook import INCONSISTENT, Behavior, best_codebook, fine_codes
 from talkturn.mi.forecast.from_codes import PATIENT_SIGNALS, code_signals
 from talkturn.mi.forecast.from_text import TextInputs, utterance_features
@@ -34,7 +35,7 @@ class Coded:
         text, roles = TextInputs.read(features, utterances), get_column(reference, "role")
         gold = get_column(reference, "utterances")
         spans = zip(utterances.turns, utterances.starts, utterances.ends, strict=True)
-        labels = [_overlapping(gold[turn], start, end) for turn, start, end in spans]
+        labels = [most_overlapping(gold[turn], start, end) for turn, start, end in spans]
         codes = turn_codes(reference)
         fine, codebook = fine_codes(codes, get_column(reference, "subcode")), best_codebook(codes)
         # An utterance with no label of its own takes its turn's code.
@@ -44,14 +45,6 @@ class Coded:
         targets, outcomes = _targets(reference, text, behaviors, labels)
         signals = [code_signals(each, codebook.find_all(each)) for each in (codes, fine)]
         return cls(group, roles, text, outcomes, targets, signals)
-
-
-def _overlapping(labels: list[dict[str, Any]] | None, start: int, end: int) -> dict[str, Any]:
-    return max(
-        labels or [],
-        key=lambda u: min(u["end_char"], end) - max(u["start_char"], start),
-        default={},
-    )
 
 
 def _behaviour_row(behavior: Behavior) -> list[bool]:
