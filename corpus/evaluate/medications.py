@@ -93,6 +93,7 @@ def dialogue_scores(nlp: Language, assets: Path) -> dict[str, Any]:
         "mentions": len(labels),
         "drug_precision": ratio(sum(map(bool, kept)), len(kept)),
         "status_accuracy": ratio(sum(gold == given for gold, given in drugs), len(drugs)),
+        "left_unclear": ratio(sum(given == "unclear" for _, given in drugs), len(drugs)),
         "always_taking_accuracy": ratio(sum(gold == "taking" for gold, _ in drugs), len(drugs)),
     }
 

@@ -81,9 +81,9 @@ def mark_complaint(visit: Visit, facts: list[Fact]) -> None:
 def _describe_complaint(visit: Visit, fact: Fact, word: int, others: set[str]) -> None:
     """The questions about "it" that follow are about the complaint."""
     later_onset = fact.details.pop("onset", None)
-    opened = visit.exchange(word)
+    following = visit.exchanges_after(word, 1) * visit.is_clinician(word)
+    opened = visit.exchange(word) or next(iter(following), None)
     told = [visit.sentence(word), *(visit.answer(opened) if opened else ())]
-    told += [visit.sentence(fact.span.start)] * (fact.span.start - word < OPENING // 2)
     _put(visit, fact, "onset", visit.quote("onset", *told))
     for exchange in visit.exchanges_after(word - 12, COMPLAINT_REACH):
         question, answer = visit.question(exchange), visit.answer(exchange)
@@ -91,7 +91,9 @@ def _describe_complaint(visit: Visit, fact: Fact, word: int, others: set[str]) -
         terms = visit.terms_in(asked, "symptom", "social", "history")
         if any(term.name in others or term.section != "symptom" for term in terms):
             continue
-        if says("asks_onset", question):
+        if says("asks_onset", question) and not visit.terms_in(
+            range(word + 20, asked.start), "history"
+        ):
             _put(
                 visit,
                 fact,
@@ -105,4 +107,4 @@ def _describe_complaint(visit: Visit, fact: Fact, word: int, others: set[str]) -
             _put(visit, fact, "radiation", visit.quote("radiation", *answer[:2]))
         elif says("asks_character", question):
             _put(visit, fact, "character", visit.quote("character", *answer[:2]))
-    _put(visit, fact, "onset", later_onset)
+    _put(visit, fact, "onset", visit.quote("onset", visit.sentence(fact.span.start)) or later_onset)
