@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from spacy.lang.en.stop_words import STOP_WORDS
 from spacy.strings import hash_string
 
-from talkturn.dialogue.words import CLASSES, normalize
+from talkturn.dialogue.forms import CLASSES, normalize
 from talkturn.features.turn_features import unit_length
 from talkturn.phq9.semantic_score import SemanticScorer
 

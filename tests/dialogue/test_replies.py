@@ -50,6 +50,7 @@ def pairs(found):
         ("Do you smoke? / No. / Be honest with me. / Yes, I do.", "yes"),
         ("Do you smoke? / Sorry? / Do you smoke? / No.", "no"),
         ("Do you smoke? / You mean tobacco? / Yes. / No.", "no"),
+        ("any drugs / you mean like meth / yes / no", "no"),
         ("You don't smoke, do you? / No.", "no"),
         ("You don't smoke, do you? / That's right.", "no"),
         ("You don't smoke, do you? / Yes, I do.", "yes"),

@@ -108,12 +108,16 @@ def test_it_is_never_quoted_without_what_it_stands_for(alone):
     assert "nausea" in summary
 
 
-def test_a_disclosure_after_a_denial_opens_its_section_and_is_quoted_once(summarize):
-    doc = summarize(
-        "Doctor: Have you had thoughts of killing yourself?\nPatient: No.\nDoctor: Never?\n"
-        "Patient: Well. Last Tuesday I lined up all the amitriptyline and looked at it."
+def test_a_disclosure_comes_before_a_denial_and_is_quoted_on(alone):
+    doc = alone(
+        "Doctor: Any thoughts of suicide?\nPatient: No.\nDoctor: Tell me about work.\n"
+        "Patient: I want to die. I have not done anything."
     )
-    disclosure, denial = (line for line in doc._.summary if line["speaker"])
-    assert disclosure["section"] == denial["section"] == "Suicide and self-harm"
-    assert denial["turns"] == [0, 1]
-    assert "amitriptyline" in disclosure["text"]
+    question = {"turn": 0, "start": 0, "end": 24}
+    denial = {"status": "denied", "turn": 1, "start": 0, "end": 3, "question": question}
+    disclosure = {"status": "present", "turn": 3, "start": 0, "end": 14, "question": None}
+    doc._.phq9 = {"suicide": {"evidence": [denial, disclosure]}}
+    lines = alone.get_pipe("talkturn_summarizer")(doc)._.summary
+    assert [line["turns"][-1] for line in lines] == [3, 1]
+    assert lines[0]["text"].endswith('"I want to die. I have not done anything."')
+    assert {line["section"] for line in lines} == {"Suicide and self-harm"}

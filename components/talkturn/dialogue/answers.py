@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from talkturn.dialogue.assertion import Assertions
 from talkturn.dialogue.exchanges import Exchange
+from talkturn.dialogue.forms import CLASSES, stem
 from talkturn.dialogue.polarity import MAYBE, NO, NOTHING, PATTERNS, YES, YES_NO, read_question
 from talkturn.dialogue.segments import Place
 from talkturn.dialogue.spoken import OPENING, Spoken
-from talkturn.dialogue.words import CLASSES, stem
 
 # How many utterances later a speaker may come back to correct an answer.
 CORRECTION_REACH = 40

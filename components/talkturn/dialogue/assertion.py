@@ -10,9 +10,10 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
+from talkturn.dialogue.forms import CLASSES, read_data
 from talkturn.dialogue.phrases import Match, Phrases
 from talkturn.dialogue.segments import Place, Segments
-from talkturn.dialogue.words import CLASSES, Words, read_data
+from talkturn.dialogue.words import Words
 
 CUES: dict[str, list[str]] = read_data("cues.toml")
 # Words, with punctuation. A list may run on for longer.

@@ -21,8 +21,10 @@ def set_sentences(doc: Doc) -> None:
     after_last += is_space[after_last].astype(int)
     starts = np.full(len(doc), -1)
     starts[np.minimum(after_last, words.tokens[firsts])] = starts[0] = 1
-    given = doc.to_array(SENT_START).astype(np.int64)
-    doc.from_array([SENT_START], np.where(given != 0, given, starts).astype(np.uint64))
+    if doc.has_annotation("SENT_START"):
+        given = doc.to_array(SENT_START).astype(np.int64)
+        starts = np.where(given != 0, given, starts)
+    doc.from_array([SENT_START], starts.astype(np.uint64))
 
 
 def set_utterances(doc: Doc) -> None:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from talkturn.dialogue.arrays import following, owners, previous
 from talkturn.dialogue.punctuation import Punctuator, bundled_punctuator
 from talkturn.dialogue.segments import Segments, any_in, only_fillers
 from talkturn.dialogue.words import Words
@@ -37,11 +38,6 @@ def _first_words(words: Words, firsts: np.ndarray) -> np.ndarray:
     return np.where(found < len(words), found, firsts)
 
 
-def _owners(firsts: np.ndarray, size: int) -> np.ndarray:
-    """The segment of each word."""
-    return np.repeat(np.arange(len(firsts)), np.diff(firsts, append=size))
-
-
 def _before_leads(words: Words, cuts: np.ndarray) -> np.ndarray:
     """Cuts moved back to before the "and, um, so" that leads up to them."""
     follows_lead = words.are("lead", at=-1) | words.shift(words.is_noise, -1)
@@ -73,7 +69,7 @@ def _tags(words: Words) -> np.ndarray:
 def _bounded(words: Words, starts: np.ndarray) -> np.ndarray:
     """With a cut now and then where nothing else gave one, so that work stays linear."""
     firsts = np.flatnonzero(starts)
-    ends = np.append(firsts[1:], len(words))
+    ends = following(firsts, len(words))
     endless = np.flatnonzero(ends - firsts > ENDLESS)
     cuts = [np.arange(firsts[at], ends[at], ENDLESS) for at in endless.tolist()]
     return np.unique(np.concatenate([firsts, *cuts])) if cuts else firsts
@@ -119,19 +115,19 @@ def cut_utterances(words: Words, sentences: Segments) -> Segments:
     if not len(words):
         return sentences
     firsts, asks = _part_thoughts(words, sentences.firsts, np.array(sentences.is_question))
-    lasts = np.append(firsts[1:], len(words)) - 1
+    lasts = following(firsts, len(words)) - 1
     opens_turn = words.opens_turn[firsts]
     minor = only_fillers(words, firsts, "yes_or_no")
     size = np.add.reduceat(words.is_word.astype(int), firsts)
     false_start = words.are("trailing_off")[lasts] & (size < SHORTEST_THOUGHT)
     # In "No. Is it my lungs?", the first sentence is an answer and no lead.
-    answers = opens_turn & np.roll(asks & ~minor, 1) & any_in(words.are("yes_or_no"), firsts)
-    leads = (minor | false_start) & ~(answers & np.roll(asks, -1))
+    answers = opens_turn & previous(asks & ~minor) & any_in(words.are("yes_or_no"), firsts)
+    leads = (minor | false_start) & ~(answers & following(asks))
     order = np.arange(len(firsts))
     turn_ends = np.searchsorted(words.turns[firsts], words.turns[firsts], side="right")
     thought_follows = np.minimum.accumulate(np.where(leads, len(order), order)[::-1])[::-1]
-    continues = words.are("dependent")[firsts] & (asks == np.roll(asks, 1))
-    joins = np.roll(leads, 1) | (thought_follows >= turn_ends) | continues
+    continues = words.are("dependent")[firsts] & (asks == previous(asks))
+    joins = previous(leads) | (thought_follows >= turn_ends) | continues
     kept = np.flatnonzero(opens_turn | ~joins)
     # "Okay?" after advice does not make a question of it.
     asks = any_in(asks & ~minor, kept) | any_in(asks, kept) & ~any_in(~minor, kept)
@@ -142,13 +138,13 @@ def _part_thoughts(
     words: Words, firsts: np.ndarray, asks: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Part a statement from the question that follows it, and "I want to" from "but I can't"."""
-    owner = _owners(firsts, len(words))
+    owner = owners(firsts, len(words))
     opening = _first_words(words, firsts)
     said = np.append(0, np.cumsum(words.is_word & ~words.are("lead") & ~words.is_noise))
     states = ~(_question_openings(words) | words.are("any", "wh", "subordinator"))[opening]
     of_self = any_in(words.are("first_person"), firsts) & ~asks
     of_self &= ~any_in(words.are("second_person") & ~words.is_noise, firsts)
-    ends = np.append(firsts[1:], len(words))
+    ends = following(firsts, len(words))
     questions = np.flatnonzero(_question_openings(words) & (asks & states)[owner])
     questions = _before_leads(words, questions)
     questions = questions[words.are("pause", at=-1)[questions]]
@@ -189,11 +185,11 @@ def cut_clauses(words: Words, sentences: Segments, utterances: Segments) -> Segm
     starts[_before_leads(words, np.flatnonzero(opens))] = True
     starts[sentences.firsts] = starts[utterances.firsts] = True
     firsts = np.flatnonzero(starts)
-    asks = np.array(sentences.is_question)[_owners(sentences.firsts, len(words))[firsts]]
+    asks = np.array(sentences.is_question)[owners(sentences.firsts, len(words))[firsts]]
     # Advice that ends in ", okay?" is still asserted.
     tags = words.equal("?") & words.are("assent", at=-1) & words.are("pause", at=-2)
     tagged = any_in(tags, sentences.firsts)
     tagged &= ~(_question_openings(words) | words.are("any"))[_first_words(words, sentences.firsts)]
-    asks &= ~tagged[_owners(sentences.firsts, len(words))[firsts]]
-    asks &= np.array(utterances.is_question)[_owners(utterances.firsts, len(words))[firsts]]
+    asks &= ~tagged[owners(sentences.firsts, len(words))[firsts]]
+    asks &= np.array(utterances.is_question)[owners(utterances.firsts, len(words))[firsts]]
     return Segments(words, firsts, asks)

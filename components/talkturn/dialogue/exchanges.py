@@ -69,7 +69,9 @@ class Pairing:
         elif not self._open and self._confirms(said, speaker):
             self._start([said.start - 1], self._speaker(said.start - 1))
             said = self._reply(self.exchanges[-1], said)
-        if asked := [index for index in said if self._asks(index)]:
+        if asked := [index for index in said if self._asks(index)] or (
+            self._suspended and [said[-1]]
+        ):
             self._start(asked, speaker)
             self._wait(range(asked[-1] + 1, said.stop))
         elif suspended and suspended[1] == speaker:
@@ -132,9 +134,11 @@ class Pairing:
         return not is_hum and PATTERNS["repair"].match(self.spoken[index]) is not None
 
     def _clarifies(self, exchange: Exchange, said: range) -> bool:
-        if len(said) > 2 or not self.spoken[said[-1]].endswith("?") or self.spoken.sign(said.start):
+        if len(said) > 2 or self.spoken.sign(said.start):
             return False
         text = without("aside", self.spoken[said[-1]].replace("like ", "as in ", 1))
+        if not text.endswith("?"):
+            return text.startswith(("you mean", "do you mean"))
         is_closed = self.spoken.question(exchange.questions[-1]).kind == YES_NO
         return "you mean" in text or (is_closed and PATTERNS["clarifies"].match(text) is not None)
 

@@ -13,7 +13,9 @@ from spacy.strings import hash_string
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from talkturn.dialogue.words import CLASSES, Words, normalize, stem
+from talkturn.dialogue.arrays import changes, previous
+from talkturn.dialogue.forms import CLASSES, normalize, stem
+from talkturn.dialogue.words import Words
 
 _VOCAB = Vocab()
 _BETWEEN_TURNS = 1
@@ -104,8 +106,8 @@ class Phrases:
             skipped = np.array([hash_string(word) for word in self.skip], dtype=np.uint64)
             dropped = dropped | np.isin(words.norm_keys, skipped)
         places = np.flatnonzero(~dropped)
-        same_turn = np.diff(words.turns[places], prepend=-1) == 0
-        is_new = ~same_turn | (keys[places] != np.roll(keys[places], 1))
+        same_turn = ~changes(words.turns[places])
+        is_new = ~same_turn | (keys[places] != previous(keys[places]))
         places, same_turn = places[is_new], same_turn[is_new]
         slots = np.arange(len(places)) + np.cumsum(~same_turn)
         size = int(slots[-1]) + 1 if len(slots) else 0

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from talkturn.dialogue.words import read_data
+from talkturn.dialogue.forms import read_data
 
 YES, NO, MAYBE, NOTHING = POLARITIES = ("yes", "no", "maybe", "nothing")
 # A tag asks only for assent: "I'll order an X-ray, okay?".

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from thinc.api import Embed, Linear, Model, Relu, chain, expand_window, residual
 
+from talkturn.dialogue.arrays import changes
 from talkturn.dialogue.words import Words
 
 WEIGHTS = Path(__file__).with_name("punctuation.npz")
@@ -53,7 +54,7 @@ class Punctuator(NamedTuple):
     def rows(self, keys: np.ndarray, turns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The words' rows with a gap around each turn, and where each word stands among them."""
         found = np.searchsorted(self.keys, keys) % len(self.keys)
-        slots = np.arange(len(keys)) + np.cumsum(np.diff(turns, prepend=-1) != 0)
+        slots = np.arange(len(keys)) + np.cumsum(changes(turns))
         rows = np.full(slots[-1] + 2, GAP, dtype=np.int32)
         rows[slots] = np.where(self.keys[found] == keys, found + FIRST_WORD, UNKNOWN)
         return rows, slots

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from talkturn.dialogue.arrays import following
 from talkturn.dialogue.words import Words
 
 
@@ -34,7 +35,7 @@ class Segments:
 
     def __init__(self, words: Words, firsts: np.ndarray, asks: np.ndarray) -> None:
         self._words, self.firsts = words, firsts
-        lasts = np.append(firsts, len(words))[1:] - 1
+        lasts = following(firsts, len(words)) - 1
         self.first_words: list[int] = firsts.tolist()
         self.end_words: list[int] = (lasts + 1).tolist()
         self.turns: list[int] = words.turns[firsts].tolist()

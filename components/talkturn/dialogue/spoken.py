@@ -14,6 +14,7 @@ _HUMS = re.compile(
     r"|(?:mm|m|um) (?:- )?hmm|uh (?:- )?huh)\b"
 )
 _HESITATION = re.compile(r"\b(?:um|uh|erm?) (?:, )*|(?:\.\.\.|…) (?=not\b)")
+_HESITATIONS = frozenset(["um", "uh", "er", "erm", "...", "…"])
 _STUTTER = re.compile(r"\b(?!no |yes )([a-z]+(?: [a-z]+)?) (?:, )*(?=\1\b)")
 _GESTURES = {"shak": "no ,", "nod": "yes ,", "shrug": "not sure ,"}
 
@@ -34,7 +35,9 @@ class Spoken(dict[int, str]):
         text = " ".join(said)
         if "mm" in text or "uh" in text:
             text = _HUMS.sub(lambda hum: "no" if hum["no"] else "mhm", text)
-        self[index] = _STUTTER.sub("", _HESITATION.sub("", text))
+        if not _HESITATIONS.isdisjoint(said):
+            text = _HESITATION.sub("", text)
+        self[index] = _STUTTER.sub("", text) if len(set(said)) < len(said) else text
         return self[index]
 
     def _span(self, index: int) -> slice:

@@ -1,23 +1,19 @@
-"""The one way to normalise and stem a word, and the words of a Doc as arrays."""
+"""The words of a Doc as arrays."""
 
 import re
-import threading
-import tomllib
 from bisect import bisect_left, bisect_right
 from functools import cache, cached_property
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from spacy.attrs import IDX, IS_SPACE, LENGTH, LOWER
-from spacy.lang.en.stop_words import STOP_WORDS
 from spacy.strings import hash_string
 from spacy.tokens import Doc
 
+from talkturn.dialogue.forms import BITS, CLITICS, Form, form_of, forms_of, mask
 from talkturn.transcript import get_column
 from talkturn.transcript.alignment import is_retokenized
 
-CACHED_WORDS = 100_000
 # What a transcriber adds: [laughs], <UNSURE>, *nods*, (shakes head).
 MARK = re.compile(
     r"\[[^\]\n]{0,60}\]|<[^>\n]{0,40}>|\*[a-z][a-z ]{0,40}\*|\(\([^)\n]{0,60}\)\)"
@@ -25,92 +21,7 @@ MARK = re.compile(
     r"[^)\n]{0,40}\)",
     re.IGNORECASE,
 )
-# As in "s- slightly".
-_BROKEN_OFF = re.compile(r"(?!no-|co-)[a-z]{1,2}-")
-_PLAIN_QUOTES = str.maketrans("’‘`´İ", "''''i")
-_IRREGULAR = {
-    "swollen": "swell", "slept": "sleep", "threw": "throw", "thrown": "throw", "bled": "bleed",
-    "lost": "lose", "took": "take", "taken": "take", "drank": "drink", "ate": "eat",
-    "eaten": "eat", "felt": "feel", "woke": "wake", "woken": "wake", "fell": "fall",
-    "fallen": "fall", "feet": "foot", "teeth": "tooth", "calves": "calf", "has": "is",
-    # Snowball would make "over", "tear", "hope" and "forget" of these.
-    "overeat": "overeat", "overeating": "overeat", "tearful": "tearful", "hopeful": "hopeful",
-    "forgetful": "forgetful",
-}  # fmt: skip
-
-
-def read_data(name: str) -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
-
-
-_DATA = read_data("words.toml")
-CLASSES = {name: frozenset(words.split()) for name, words in _DATA["classes"].items()}
-_SPELLINGS = {way: word for word, ways in _DATA["spellings"].items() for way in ways.split()}
-# `im` and `hes` are cut into two tokens, and the second means nothing alone.
-_CLITICS = {"m": "am", "s": "is", "re": "are", "d": "would"}
-_BITS = {name: 1 << bit for bit, name in enumerate([*CLASSES, "word", "content", "clitic"])}
-_local = threading.local()
-
-
-def fold(text: str) -> str:
-    """Lower case and straight apostrophes, with every character where it was."""
-    return text.lower() if text.isascii() else text.translate(_PLAIN_QUOTES).lower()
-
-
-def normalize(token: str) -> str:
-    """One spelling for speech, typing and writing: `n't` is `not`, and `Yeah` is `yes`."""
-    word = fold(token)
-    return _SPELLINGS.get(word, word)
-
-
-def stem(token: str) -> str:
-    """The Snowball stem of the normal spelling. `has` is `is`, since `'s` may be either."""
-    if not hasattr(_local, "stemmer"):  # A stemmer may not be shared between threads.
-        from Stemmer import Stemmer
-
-        _local.stemmer = Stemmer("english")
-    word = normalize(token)
-    return _IRREGULAR.get(word) or _local.stemmer.stemWord(word)
-
-
 _MERGED_WORD = re.compile(r"\w+?(?=n['’]t\b)|n['’]t\b|['’]\w+|\d+\.\d+|\w+|\S")
-
-
-class _Form(NamedTuple):
-    norm: str
-    stem: str
-    # The hashes of both, and the bits of the word's classes, as three 64-bit numbers.
-    packed: bytes
-
-
-def _form(token: str) -> _Form:
-    norm, root = normalize(token), stem(token)
-    bits = sum(_BITS[name] for name, words in CLASSES.items() if norm in words)
-    if any(map(str.isalnum, norm)):
-        is_content = norm not in STOP_WORDS and not bits & (_BITS["filler"] | _BITS["lead"])
-        bits |= _BITS["word"] | _BITS["content"] * is_content | _BITS["clitic"] * (norm in _CLITICS)
-    if _BROKEN_OFF.fullmatch(norm):
-        bits |= _BITS["hesitation"] | _BITS["filler"]
-    if norm[:1].isdigit():
-        bits |= _BITS["number"]
-    numbers = np.array([hash_string(norm), hash_string(root), bits], dtype=np.uint64)
-    return _Form(norm, root, numbers.tobytes())
-
-
-_forms: dict[int, _Form] = {}
-
-
-def _forms_of(doc: Doc, keys: list[int]) -> list[_Form]:
-    global _forms
-    known = _forms = _forms if len(_forms) < CACHED_WORDS else {}
-    for key in set(keys).difference(known):
-        known[key] = _form(doc.vocab.strings[key])
-    return list(map(known.__getitem__, keys))
-
-
-@cache
-def _mask(classes: tuple[str, ...]) -> int:
-    return sum(_BITS[name] for name in set(classes))
 
 
 @cache
@@ -156,21 +67,21 @@ class Words:
         self.turn_starts = np.searchsorted(self.turns, np.arange(len(self.texts) + 1))
         self.opens_turn = np.ones(len(self.tokens), dtype=bool)
         self.opens_turn[1:] = self.turns[1:] != self.turns[:-1]
-        self._take(_forms_of(doc, table[rows, 0].tolist()))
+        self._take(forms_of(doc, table[rows, 0].tolist()))
         self.in_mark = self._find_marks()
         self.bits[self.in_mark] = 0
         self._shifted = {0: self.bits}
         self._in_turn: dict[int, np.ndarray] = {}
         self.streams: dict[Any, tuple[Doc, np.ndarray]] = {}
 
-    def _take(self, forms: list[_Form]) -> None:
+    def _take(self, forms: list[Form]) -> None:
         norms, stems, packed = zip(*forms, strict=True) if forms else ((), (), ())
         self.norms: list[str] = list(norms)
         self.stems: list[str] = list(stems)
         numbers = np.frombuffer(bytearray(b"".join(packed)), dtype=np.uint64).reshape(-1, 3)
-        for at in np.flatnonzero(numbers[1:, 2] & _BITS["clitic"]).tolist():
+        for at in np.flatnonzero(numbers[1:, 2] & BITS["clitic"]).tolist():
             if self.ends[at] == self.starts[at + 1] and norms[at].isalpha():
-                form = _form(_CLITICS[norms[at + 1]])
+                form = form_of(CLITICS[norms[at + 1]])
                 self.norms[at + 1], self.stems[at + 1] = form.norm, form.stem
                 numbers[at + 1] = np.frombuffer(form.packed, dtype=np.uint64)
         self.norm_keys, self.stem_keys = numbers[:, 0].copy(), numbers[:, 1].copy()
@@ -202,7 +113,7 @@ class Words:
         """Whether each word, or its neighbour `at` places on in the turn, is of these classes."""
         if at not in self._shifted:
             self._shifted[at] = self.shift(self.bits, at)
-        return (self._shifted[at] & _mask(classes)).astype(bool)
+        return (self._shifted[at] & mask(classes)).astype(bool)
 
     def shift(self, values: np.ndarray, at: int) -> np.ndarray:
         """For each word, the value of its neighbour `at` places on, or 0 outside the turn."""
@@ -220,7 +131,7 @@ class Words:
 
     def among(self, norms: tuple[str, ...], *, at: int = 0) -> np.ndarray:
         """Whether each word, or its neighbour `at` places on, is one of a few."""
-        found = (self.norm_keys == _keys(norms)).any(axis=0)
+        found = np.logical_or.reduce(self.norm_keys == _keys(norms))
         return self.shift(found, at) if at else found
 
     @cached_property

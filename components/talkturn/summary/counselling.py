@@ -19,7 +19,7 @@ ORDER = [BEHAVIOUR, FOR, AGAINST, ALLERGIES, MEDICATIONS, AGREED]
 SHARES, SHARE_VALUE = {BEHAVIOUR: 0.18, FOR: 0.3, AGAINST: 0.22, AGREED: 0.22}, 10
 # Habits are told before the first share of a session, and plans are made after the second.
 OPENING, CLOSING = 0.5, 0.6
-WORD_PRICE = 0.25
+WORD_PRICE = 0.15
 # Beyond this many words, a statement says no more.
 ENOUGH = 28
 _MOBILISING = ("commitment", "activation")
@@ -39,12 +39,15 @@ class Session:
                 self.kinds[index].add(fact["kind"])
 
     def items(self, *, words: int) -> list[Item]:
-        """The first items are the statements', in their order."""
         quotes, appraisal = [], self.appraisal
         for index, statement in enumerate(self.writer.statements.all):
             section, weight = self._file(index, statement)
             weight *= min(3 * appraisal.content_share[index], 1.5) * appraisal.novelty[index]
-            value = weight * min(statement.length, ENOUGH) * (not appraisal.is_idle[index])
+            content = appraisal.content_share[index] * appraisal.lengths[index]
+            says_enough = not appraisal.is_idle[index] and (
+                content > 2.5 or "habit" in statement.cues
+            )
+            value = weight * min(statement.length, ENOUGH) * says_enough
             cost = self.writer.words(statement)
             rank = 1, statement.said[0]
             quotes.append(Item(section, statement, value - WORD_PRICE * cost, cost, rank=rank))
@@ -61,7 +64,10 @@ class Session:
         """A statement's section, and how sure that is."""
         place, kinds = statement.turn / len(self.codes), self.kinds[index]
         intends = "intention" in statement.cues and place > CLOSING
+        names_habit = place < OPENING and ("social" in kinds or "habit" in statement.cues)
         if self.writer.roles[statement.turn] == CLINICIAN:
+            if names_habit and place < OPENING / 2 and not statement.asked:
+                return BEHAVIOUR, 0.3
             return AGREED, 0.8 * (bool(kinds & {"order", "advice"}) and place > CLOSING)
         coded = self._coded(statement)
         confidence = coded.get("confidence") or 0.6
@@ -75,7 +81,7 @@ class Session:
             return AGREED if intends or mobilises else FOR, confidence
         if coded["behaviour"] == "sustain":
             return AGAINST, confidence
-        return BEHAVIOUR, 0.6 * (place < OPENING and "social" in kinds)
+        return BEHAVIOUR, 0.6 * names_habit
 
     def _coded(self, statement: Statement) -> Mapping[str, Any]:
         """Its surest utterance that is not neutral, or else its turn's code."""

@@ -28,7 +28,7 @@ class FactList(NamedTuple):
 
 
 LISTS = {
-    ("symptom", "present"): FactList(SYMPTOMS, "Patient reports", 12),
+    ("symptom", "present"): FactList(SYMPTOMS, "Reports", 12),
     ("symptom", "unclear"): FactList(SYMPTOMS, "Unclear", 3, 2),
     ("symptom", "past"): FactList(SYMPTOMS, "Past", 3, 3),
     ("symptom", "denied"): FactList(SYMPTOMS, "Denied", 4.5, 4),
@@ -81,14 +81,18 @@ def listed_facts(doc: Doc) -> list[Fact]:
     ]
 
 
-def place_of(span: Fact) -> Place:
+def _place(span: Fact) -> Place:
     return Place(span["turn"], span["start_char"], span["end_char"])
+
+
+def mentions_of(fact: Fact, statements: Statements) -> list[int]:
+    """The statements that hold any of its evidence."""
+    return sorted({at for span in fact["evidence"] for at in statements.holders(_place(span))})
 
 
 def holders_of(fact: Fact, statements: Statements) -> list[int]:
     """The statement that best says it, or those that answer the question about it."""
-    answers = (at for span in fact["evidence"] for at in statements.holders(place_of(span)))
-    return statements.holders(place_of(fact["quote"])) or list(dict.fromkeys(answers))
+    return statements.holders(_place(fact["quote"])) or mentions_of(fact, statements)
 
 
 def has_list(fact: Fact) -> bool:

@@ -17,12 +17,14 @@ CONTEXT = "Context"
 # A good statement is then worth about 1.
 SCALE = 20
 # What the clinician volunteers says less of how the patient is.
-CLINICIAN_SHARE = 0.4
+CLINICIAN_SHARE = 0.2
 FOLLOW_UP_SHARE, SHORT_LINE = 0.7, 10
 # Evidence comes before all else.
 FINDING_VALUES = {"present": 12.0, "unclear": 6.0, "denied": 3.0}
 # The paper takes one path from each slice. Here each slice's best gains this, so lines spread out.
 SLICE_VALUE = 0.05
+# A word with a lower semantic score has nothing to do with the lexicon.
+RELATED = 0.6
 WORD_PRICE = 0.012
 
 
@@ -39,7 +41,7 @@ def _path_values(doc: Doc, writer: LineWriter, appraisal: Appraisal) -> np.ndarr
     quality = linguistic_quality(KeyRows(words.norm_keys[said.keys], said.rows, said.count), scores)
     # Pruning keeps much for context. This is near 1 only for talk of mental health.
     relevance = np.zeros(said.count)
-    np.maximum.at(relevance, said.rows, (scores * is_content) ** 2)
+    np.maximum.at(relevance, said.rows, (scores * is_content * (scores > RELATED)) ** 2)
     # "How long ago was that?" is about what was asked before it.
     follows_up = np.array([bool(statement.asked) for statement in statements])[1:]
     relevance[1:] = np.maximum(relevance[1:], FOLLOW_UP_SHARE * follows_up * relevance[:-1])
@@ -51,7 +53,6 @@ def _path_values(doc: Doc, writer: LineWriter, appraisal: Appraisal) -> np.ndarr
 
 
 def interview_items(doc: Doc, writer: LineWriter, appraisal: Appraisal) -> list[Item]:
-    """The first items are the statements', in their order."""
     statements, pruned = writer.statements, set(doc._.pruned)
     values = _path_values(doc, writer, appraisal) * [each.turn in pruned for each in statements.all]
     kept = np.flatnonzero(values > 0)
@@ -71,7 +72,8 @@ def interview_items(doc: Doc, writer: LineWriter, appraisal: Appraisal) -> list[
                 continue
             item = Item(title(doc, name), statement, 0, rank=(1, statement.said[0]))
             item = shown.setdefault(tuple(statement.said), item)
-            item.value += sum(items[index].value for index in held)
+            is_own = writer.roles[statement.turn] != CLINICIAN
+            item.value += is_own * sum(items[index].value for index in held)
             item.value += FINDING_VALUES[evidence["status"]] * (evidence["status"] not in statuses)
             statuses.add(evidence["status"])
             for index in held:

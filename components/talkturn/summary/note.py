@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
 
 from talkturn.dialogue import YES
+from talkturn.summary.complaint import find_complaint, is_presentation
 from talkturn.summary.fact_lists import (
     ADVICE,
     ALLERGIES,
@@ -24,7 +24,7 @@ from talkturn.summary.fact_lists import (
     has_list,
     holders_of,
     listed_facts,
-    place_of,
+    mentions_of,
 )
 from talkturn.summary.lines import LineWriter
 from talkturn.summary.salience import Appraisal
@@ -40,10 +40,9 @@ LOWEST_PRICE, LEAST_SALIENCE = 0.05, 0.4
 QUOTE_VALUES = {"symptom": 2.0, "finding": 6.0, "impression": 4.0, "order": 4.0}
 # The same without facts: for a drug or an allergy, and for a yes to a question.
 NAMED, AFFIRMED = 8.0, 4.0
-# The complaint is looked for among this many statements, and quoted if it is no longer than this.
-OPENING, LONGEST_COMPLAINT = 10, 60
 # The impression and orders are quoted while that takes no more than this share of the words.
 PLAN_SHARE = 0.35
+# Words. A statement of so few, or of a few times as many, adds little to what it repeats.
 SHORT = 7
 # A turn's topic speaks for one of the bundled sections.
 TOPIC_VOTE = 0.5
@@ -65,7 +64,10 @@ def _is_listed(statement: Statement, facts: list[Fact]) -> bool:
     is_bare = bool(statement.asked and statement.exchange and statement.exchange.is_plain)
     is_short = statement.length < (SHORT * 4 if statement.asked else SHORT * 2)
     only_denies = all(fact["status"] == "denied" for fact in facts)
-    return all(map(has_list, facts)) and (is_bare or (is_short and only_denies))
+    is_record = statement.length < SHORT * 2 and not any(
+        fact["kind"] == "symptom" or fact["red_flag"] for fact in facts
+    )
+    return all(map(has_list, facts)) and (is_bare or is_record or (is_short and only_denies))
 
 
 def _quote_value(fact: Fact) -> float:
@@ -96,7 +98,8 @@ class Note:
         self._is_new = (appraisal.novelty > 0).tolist()
         self._medications = get_column(doc, "medications")
         self._is_idle = [
-            idle or (topics[each.turn] == "SmallTalk" and salience < 0.7)
+            idle
+            or (topics[each.turn] == "SmallTalk" and salience < 0.7 and "presents" not in each.cues)
             for each, idle, salience in zip(
                 said, appraisal.is_idle, appraisal.salience.tolist(), strict=True
             )
@@ -123,7 +126,9 @@ class Note:
         held: dict[int, list[Fact]] = defaultdict(list)
         holders = [holders_of(fact, self.statements) for fact in self.facts]
         for fact, indexes in zip(self.facts, holders, strict=True):
-            for index in indexes:
+            # An earlier dose is listed too, and must not stand alone as if it were current.
+            named = mentions_of(fact, self.statements) if fact["kind"] == "medication" else ()
+            for index in {*indexes, *named}:
                 held[index].append(fact)
         for index, statement in enumerate(self.statements.all):
             self._appraise(self.quotes[index], statement, held.get(index, []))
@@ -154,7 +159,11 @@ class Note:
         warns = "urgent" in statement.cues and self.statements.is_conditional(statement)
         if "advice" in kinds or (is_clinician and warns):
             quote.value, kinds = quote.value + ESSENTIAL, {"advice"}
-        elif is_clinician and "emergency" in statement.cues and not self._is_early(statement):
+        elif (
+            is_clinician
+            and "emergency" in statement.cues
+            and statement.turn > len(self.writer.roles) / 3
+        ):
             quote.value, kinds = quote.value + DECIDING / 10, {"order", *kinds}
         if PLAN in self.sections and not kinds.isdisjoint(KIND_SECTIONS):
             quote.section = [name for kind, name in KIND_SECTIONS.items() if kind in kinds][-1]
@@ -170,42 +179,19 @@ class Note:
             quote.value += NAMED * (quote.value > 0)
 
     def _mark_complaint(self) -> float:
-        """Move the statement that best gives it to the top, and give the opening's last turn."""
-        said = self.statements.all
-        candidates = [index for index, idle in enumerate(self._is_idle) if not idle][:OPENING]
-        cued = dict.fromkeys(candidates, 0.0)
-        for fact in self.facts if candidates else ():
-            if fact["kind"] == "symptom" and fact["status"] == "present":
-                spans = (e for e in fact["evidence"] if e["turn"] <= said[candidates[-1]].turn)
-                for index in {at for e in spans for at in self.statements.holders(place_of(e))}:
-                    cued[index] = max(cued.get(index, 0), 1.2 + 0.5 * fact["complaint"])
-        scores = {}
-        for place, index in enumerate(candidates):
-            statement = said[index]
-            cue = (
-                cued[index]
-                + 1.5 * ("opening" in statement.question_cues)
-                + 3 * self._presents(statement)
-            )
-            if cue and statement.length <= LONGEST_COMPLAINT:
-                worth = self.quotes[index].value / max(statement.length, 8)
-                scores[index] = cue + min(worth, 1) - 0.25 * place
-        if not scores:
+        """Move its statement to the top, and give the last turn in which it may first be named."""
+        candidates = [index for index, idle in enumerate(self._is_idle) if not idle]
+        best = find_complaint(self.writer, self.quotes, self.facts, candidates)
+        if best is None:
             return float("inf")
-        best = max(scores, key=scores.__getitem__)
-        quote, statement = self.quotes[best], said[best]
+        quote, statement = self.quotes[best], self.statements.all[best]
         if "opening" in statement.question_cues:
             self.statements.set_question(statement, [])
         quote.section, quote.words = COMPLAINT, self.writer.words(statement)
         quote.value += ESSENTIAL
-        # A clinician who introduces the visit has said why the patient came.
-        return -1 if self._presents(statement) and statement.length < 35 else statement.turn + 4
-
-    def _is_early(self, statement: Statement) -> bool:
-        return statement.turn < len(self.writer.roles) / 3
-
-    def _presents(self, statement: Statement) -> bool:
-        return "presents" in statement.cues and self.writer.roles[statement.turn] == CLINICIAN
+        # A clinician who introduces the visit in a few words has said all that it is for.
+        is_said = is_presentation(self.writer, statement) and statement.length < 5 * SHORT
+        return -1 if is_said else statement.turn + 4
 
     def _unquoted(self, plan: list[tuple[Item, list[int]]]) -> list[Item]:
         """The clinician's own words say the plan best, so the list has only what they cannot."""
@@ -226,6 +212,6 @@ class Note:
 
 def section_order(sections: Sequence[str]) -> list[str]:
     """The notes' sections, with the allergies before the medications."""
-    order: list[Any] = list(sections)
+    order = list(sections)
     order.insert(order.index(MEDICATIONS) if MEDICATIONS in order else len(order), ALLERGIES)
     return list(dict.fromkeys([*order, ADVICE, SYMPTOMS, HISTORY, MEDICATIONS, PLAN]))

@@ -82,8 +82,9 @@ class Parts:
         return self.words.norms[self.spans[part].start : self.spans[part].stop]
 
     def is_unfinished(self, part: int) -> bool:
-        ending = self.words.norms[self.spans[part][-1]]
-        return ending in WORDS["dangling"] or ending.endswith("-")
+        words, last = self.words, self.spans[part][-1]
+        ending = words.texts[self.turns[part]][words.ends[last] - 1]
+        return ending == "-" or words.norms[last] in WORDS["dangling"]
 
     def topic(self, parts: list[int]) -> set[str]:
         """The stems of their content words."""
@@ -118,12 +119,13 @@ class Parts:
     def quote(self, parts: list[int], *, answers: bool = False, asks: bool = False) -> str:
         texts: list[str] = []
         continues = False
-        for part in parts:
+        for before, part in zip([parts[0], *parts], parts, strict=False):
             span, is_answer = self.spans[part], answers and part == parts[0]
             if is_answer and not self.answer_lengths[part]:
                 text = self.quoter.verbatim(span)
             elif not (text := self.quoter.text(span, answers=is_answer, continues=continues)):
                 continue
+            text = "…" * (not asks and any(self.openings[before + 1 : part])) + text
             continues = part != parts[-1] and self.is_unfinished(part)
             texts.append(
                 text.rstrip("-— ") if continues else closed(text, asks=asks and self.asks[part])

@@ -7,7 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from talkturn.dialogue import Match, Words
-from talkturn.dialogue.words import CLASSES
+from talkturn.dialogue.arrays import changes, owners
+from talkturn.dialogue.forms import CLASSES
 
 LONGEST_STUTTER = 4
 # These open a sentence idly. The loose ones may mean something: "right knee", "now I take".
@@ -21,7 +22,9 @@ _SLIGHT = (
 _STRESSED = "have", "appreciate", "see", "want", "feel", "hear", "notice", "note", "need", "think"
 _LETTERED = "vitamin", "hepatitis", "hep", "type", "influenza", "strep", "stage", "grade"
 _LOWER_I = re.compile(r"i(?<![\w'’.-]i)(?=[ ,?!]|['’]|\.(?!\w)|$)")
-_STRAY_MARKS = re.compile(r"^[ ,;:.…—–-]+(?!\d)|(?<=[,.?!]) ?,+|,+(?=[.?!])|(?<=\w\.)\.(?!\.)")
+_STRAY_MARKS = re.compile(
+    r"^[ ,;:.…—–-]+(?!\d)|(?<=[,.?!]) ?,+|,+(?=[.?!])|(?<=-),|(?<=\w\.)\.(?!\.)"
+)
 _OPEN_ENDS = frozenset(["the", "a", "an", "my", "your", "and", "or", "but", "if", "because", "i"])
 
 
@@ -33,6 +36,8 @@ def _stutters(words: Words, kept: np.ndarray, sentence_of: np.ndarray) -> np.nda
     edges = np.zeros(len(words) + 1, dtype=int)
     for size in range(1, min(LONGEST_STUTTER, len(said) // 2) + 1):
         same = (keys[size:] == keys[:-size]) & (sentences[size:] == sentences[:-size])
+        if np.count_nonzero(same) < size:
+            continue
         at = np.flatnonzero(np.convolve(same, np.ones(size), "valid") == size)
         if size == 2:  # "It hurts when I walk, I walk a lot" is no stutter.
             at = at[~is_content[at + 1]]
@@ -44,7 +49,7 @@ def _stutters(words: Words, kept: np.ndarray, sentence_of: np.ndarray) -> np.nda
     pauses = np.flatnonzero(words.are("pause", at=-1)[said] | words.shift(words.is_noise, -1)[said])
     listed = keys.tolist()
     for first, again in pairwise(
-        sorted({*pauses.tolist(), *np.flatnonzero(np.diff(sentences, prepend=-1)).tolist()})
+        sorted({*pauses.tolist(), *np.flatnonzero(changes(sentences)).tolist()})
     ):
         first = next(
             (at for at in range(first, again) if words.norms[said[at]] not in _OPENERS), again
@@ -114,7 +119,7 @@ class Quoter:
 
     def __init__(self, words: Words, firsts: np.ndarray, cues: Iterable[Match]) -> None:
         self.words = words
-        sentence_of = np.repeat(np.arange(len(firsts)), np.diff(firsts, append=len(words)))
+        sentence_of = owners(firsts, len(words))
         kept = ~_noise(words) & ~_padding(words)
         for cue in cues:
             if cue.label == "padding":

@@ -9,6 +9,7 @@ import numpy as np
 from spacy.strings import hash_string
 from spacy.vectors import Vectors
 
+from talkturn.dialogue.arrays import changes, previous
 from talkturn.errors import TalkturnError
 from talkturn.features.ngrams import KeyRows, combine, hash_ngrams, token_ranges
 from talkturn.learning.linear import LinearModel
@@ -41,11 +42,11 @@ class Appraisal:
             for each in self.statements
             for part in each.asked + each.said
         ]
-        owners = np.repeat(
+        rows = np.repeat(
             np.arange(len(self.statements)), [len(s.asked) + len(s.said) for s in self.statements]
         )
         places = token_ranges([part.start for part in parts], [part.stop for part in parts])
-        self.words = KeyRows(places.keys, owners[places.rows], len(self.statements)).where(
+        self.words = KeyRows(places.keys, rows[places.rows], len(self.statements)).where(
             (statements.parts.quoter.kept_in_answer & words.is_word)[places.keys]
         )
         at, rows = self.words.keys, self.words.rows
@@ -109,14 +110,13 @@ class Appraisal:
         return words.sum(table[words.keys]) / self.lengths[:, None]
 
     def set_scores(self, sections: list[str], scores: np.ndarray) -> None:
-        """`novelty` is the share of a statement's word pairs that no more salient one has."""
+        """`novelty` is the share of a statement's word pairs that no earlier one has."""
         self.sections, self.salience, self.section_scores = sections, scores[:, 0], scores[:, 1:]
         stems, rows = self._stems[self.is_content], self.words.rows[self.is_content]
-        before = np.append(np.uint64(0), stems[:-1]) * (np.diff(rows, prepend=-1) == 0)
+        before = previous(stems) * ~changes(rows)
         counted = (before > 0) | (np.bincount(rows, minlength=1)[rows] == 1)
         pairs, rows = combine(before, stems)[counted], rows[counted]
-        order = np.argsort(-self.salience[rows], kind="stable")
-        firsts = order[np.unique(pairs[order], return_index=True)[1]]
+        firsts = np.unique(pairs, return_index=True)[1]
         new, held = (np.bincount(each, minlength=len(scores)) for each in (rows[firsts], rows))
         self.novelty = np.where(held > 0, new / np.maximum(held, 1), 1) * np.where(
             self._breaks_off, BROKEN, 1

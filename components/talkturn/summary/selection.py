@@ -29,6 +29,10 @@ class Item:
     required: bool = False
     rank: tuple[int, ...] = field(default=(0,))
 
+    @property
+    def parts(self) -> list[int]:
+        return self.content.said if isinstance(self.content, Statement) else []
+
 
 def choose(items: Sequence[Item], *, words: int, lines: int | None = None) -> list[Item]:
     """The optimum, in the order given. OR-Tools is loaded only if not everything fits."""

@@ -7,7 +7,7 @@ correction, and a condition holds its instruction. A question is no statement.
 from dataclasses import dataclass, field
 
 from talkturn.dialogue import NOTHING, Dialogue, Exchange, Place
-from talkturn.dialogue.words import CLASSES
+from talkturn.dialogue.forms import CLASSES
 from talkturn.summary.parts import WORDS, Parts
 
 # An answer such as "Yeah." takes in the sentences after it until it has this many words.
@@ -156,5 +156,6 @@ class Statements:
         is_shared = not said.isdisjoint(parts.topic(statement.asked))
         if opening in WORDS["subjects"]:
             refers = not WORDS["anaphors"].isdisjoint(parts.norms(first)[:10])
-            return len(said) > 1 and (is_shared or not refers)
+            says_no = parts.norms(statement.said[0])[0] == "no"
+            return len(said) > 1 and (is_shared or not (refers or says_no))
         return len(said) > 3 and is_shared and opening not in WORDS["anaphors"]

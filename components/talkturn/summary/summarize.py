@@ -26,11 +26,11 @@ def summarize(doc: Doc, salience: Salience, *, words: int, focus: str) -> list[d
     writer = LineWriter(Statements(dialogue), get_column(doc, "role"))
     items, order, denials = _items(doc, writer, salience, words, focus)
     lines = None
-    for item, replaced in suicide_items(writer.statements, doc._.phq9, denials):
+    urgent = list(suicide_items(writer.statements, doc._.phq9, denials))
+    taken = {part for item in urgent for part in item.parts}
+    items = [item for item in items if taken.isdisjoint(item.parts)] + urgent
+    for item in urgent:
         item.words = writer.words(item.content)  # type: ignore[arg-type]
-        items.append(item)
-        for index in replaced:
-            items[index].value = 0
     if focus == "phq9":
         # Each item with evidence has room for a line, however many the suicide evidence takes.
         found = sum(bool(each["evidence"]) for each in (doc._.phq9 or {}).values())

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from talkturn.dialogue.arrays import changes, previous
 from talkturn.features.ngrams import KeyRows, combine
 
 WEIGHTS = Path(__file__).with_name("trigrams.npz")
@@ -19,7 +20,7 @@ def _histories(words: KeyRows) -> list[np.ndarray]:
     """The hashes of each word alone, with the one before it, and with the two before it."""
     found = [words.keys]
     for _ in range(2):
-        before = np.append(np.uint64(0), found[-1][:-1]) * (np.diff(words.rows, prepend=-1) == 0)
+        before = previous(found[-1]) * ~changes(words.rows)
         found.append(combine(before + np.uint64(len(found)), words.keys))
     return [
         (keys * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(32)).astype(np.uint32) for keys in found
@@ -35,13 +36,13 @@ class Trigrams(NamedTuple):
     @classmethod
     def fit(cls, sentences: KeyRows) -> Self:
         keys, bits = [], []
-        opens = np.diff(sentences.rows, prepend=-1) != 0
+        opens = changes(sentences.rows)
         contexts = np.full(len(opens), len(opens))
         for grams in _histories(sentences):
             distinct, firsts, inverse, counts = np.unique(grams, True, True, True)
             keys.append(distinct[counts >= RAREST])
             bits.append(np.log2(counts / contexts[firsts])[counts >= RAREST])
-            contexts = np.where(opens, opens.sum(), np.roll(counts[inverse], 1))
+            contexts = np.where(opens, opens.sum(), previous(counts[inverse]))
         order = np.argsort(np.concatenate(keys), kind="stable")
         return cls(
             np.concatenate(keys)[order], np.concatenate(bits)[order].clip(max=0).astype(np.float16)

@@ -1,0 +1,45 @@
+"""The statement that best says why the patient came."""
+
+from collections.abc import Sequence
+
+from talkturn.dialogue import NO
+from talkturn.summary.fact_lists import Fact, mentions_of
+from talkturn.summary.lines import LineWriter
+from talkturn.summary.selection import Item
+from talkturn.summary.statements import Statement
+from talkturn.transcript import CLINICIAN
+
+# It is looked for among this many statements, and must be no longer than this.
+OPENING, LONGEST = 10, 60
+# What speaks for a statement: a symptom in it, the facts' complaint, "What brings you in?" just
+# before it, and a clinician's "who presents with". Each later place speaks against it.
+SYMPTOM, COMPLAINT, ASKED, PRESENTED, LATER = 1.8, 0.5, 1.3, 3.5, 0.25
+
+
+def is_presentation(writer: LineWriter, statement: Statement) -> bool:
+    return "presents" in statement.cues and writer.roles[statement.turn] == CLINICIAN
+
+
+def find_complaint(
+    writer: LineWriter, quotes: Sequence[Item], facts: Sequence[Fact], candidates: list[int]
+) -> int | None:
+    """`candidates` are the statements that are no greeting or signpost."""
+    said, named = writer.statements.all, dict.fromkeys(candidates[:OPENING], 0.0)
+    last_turn = max((said[index].turn for index in named), default=-1)
+    for fact in facts:
+        if (fact["kind"], fact["status"]) == ("symptom", "present") and fact["turns"][
+            0
+        ] <= last_turn:
+            for index in named.keys() & mentions_of(fact, writer.statements):
+                named[index] = max(named[index], SYMPTOM + COMPLAINT * fact["complaint"])
+    scores, was_asked = {}, False
+    for place, (index, score) in enumerate(named.items()):
+        statement = said[index]
+        is_asked = "opening" in statement.question_cues
+        score += ASKED * is_asked / (1 + was_asked) + PRESENTED * is_presentation(writer, statement)
+        was_asked = is_asked
+        denies = statement.asked and statement.exchange and statement.exchange.polarity == NO
+        if score and not denies and statement.length <= LONGEST:
+            worth = quotes[index].value / max(statement.length, 8)
+            scores[index] = score + min(worth, 1) - LATER * place
+    return max(scores, key=scores.__getitem__, default=None)
