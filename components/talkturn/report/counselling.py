@@ -2,8 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from talkturn.mi.coded import UNRELIABLE
-from talkturn.mi.scores import TOO_SHORT
+from talkturn.mi.scores import TOO_SHORT, UNRELIABLE
 from talkturn.report.formatting import MISSING
 from talkturn.report.records import Record
 

@@ -7,7 +7,7 @@ from datetime import date, datetime
 from typing import Any, NamedTuple
 
 from talkturn.errors import TalkturnError
-from talkturn.mi.coded import UNRELIABLE
+from talkturn.mi.scores import UNRELIABLE
 from talkturn.mi.table import SCORES
 from talkturn.phq9 import ITEMS
 from talkturn.readers.tables import name_key
