@@ -65,17 +65,24 @@ def compare(split: Split, task: str, pipeline: str) -> Iterator[str]:
         TfidfVectorizer(ngram_range=(1, 2)), LogisticRegression(C=10, max_iter=300)
     )
     peer.fit([turn.text for turn in taught], [turn.columns["label"] for turn in taught])
-    started = time.perf_counter()
+    started = time.process_time()
     trained = train(training, task=task, label_columns=["label"], pipeline=pipeline)
-    yield f"{len(taught)} training rows, {time.perf_counter() - started:.0f} s"
+    yield f"{len(taught)} training rows, {time.process_time() - started:.0f} CPU-seconds"
     docs = trained.nlp.pipe(make_doc(trained.nlp, each) for each in held_out)
     predictions = {
         "tf-idf logistic regression": peer.predict([turn.text for turn in turns]),
         "talkturn train": [label for doc in docs for label in get_column(doc, trained.column)],
     }
+    speakers = [turn.speaker for turn in turns]
     for name, labels in predictions.items():
-        pairs = zip((turn.columns["label"] for turn in turns), labels, strict=True)
-        yield f"{name}: {next(score_lines(label_scores([pair for pair in pairs if pair[0]])))}"
+        pairs = list(zip((turn.columns["label"] for turn in turns), labels, strict=True))
+        for speaker in dict.fromkeys([None, *speakers]):
+            own = [
+                (gold, found)
+                for (gold, found), who in zip(pairs, speakers, strict=True)
+                if gold and speaker in (None, who)
+            ]
+            yield f"{name}, {speaker or 'all'}: {next(score_lines(label_scores(own)))}"
 
 
 def evaluate(assets: Path, pipeline: str, split: str) -> None:

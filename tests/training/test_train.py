@@ -151,7 +151,8 @@ def test_it_starts_from_what_the_bundled_coder_knows():
         talks, task="codes", label_columns=["label"], pipeline="sm", by_utterance=False
     ).nlp
     doc = nlp(
-        "Doctor: tell me about your family\nPatient: Fine.\nDoctor: exercise lowers cholesterol in most people"
+        "Doctor: tell me about your family\nPatient: Fine.\nDoctor: "
+        "exercise lowers cholesterol in most people"
     )
     assert get_column(doc, "code") == ["ask", None, "tell"]
 

@@ -7,7 +7,6 @@ speakers' names that `ngrams` masks.
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import groupby
-from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
@@ -116,17 +115,14 @@ class TurnFeatures(Features):
     """It keeps no reference to the Doc."""
 
     def __init__(self, doc: Doc, sources: FeatureSources) -> None:
-        self.words, self.encoder = Words(doc, sources), sources.encoder
+        self.words = Words(doc, sources)
+        self.encoder, self.lexicon = sources.encoder, sources.lexicon
         self.texts = get_column(doc, "text")
         self.offsets = np.array(get_column(doc, "offset"), dtype=np.int64)
         firsts, ends = get_column(doc, "first_token"), get_column(doc, "end_token")
         self.tokens = self.words.tokens_in(firsts, ends)
         self.utterance_spans = utterance_spans(doc)
         self._encodings: list[Encoding] | None = None
-
-    def __getattr__(self, name: str) -> Any:
-        """The look-ups of `words`, such as `type_texts`."""
-        return getattr(self.words, name)
 
     def spans(self, spans: Sequence[Span]) -> SpanFeatures:
         """Of any (turn, start, end), which count characters within the turn's text."""

@@ -23,7 +23,7 @@ from talkturn.learning.transfer import relabel
 EXCERPT_WORDS, BATCH_TOKENS, DROPOUT = 1_000, 4_000, 0.2
 EPOCHS, MIN_STEPS = 12, 60
 # The rate and the weight decay, of a new network and of one that has knowledge to keep.
-FROM_NOTHING, FROM_TRAINED = (0.008, 0.5), (0.003, 0.3)
+FROM_NOTHING, FROM_TRAINED = (0.008, 0.5), (0.002, 0.3)
 Progress = Callable[[str, int, int], None]
 
 

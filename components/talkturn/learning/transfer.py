@@ -13,7 +13,7 @@ from talkturn.learning.labeller import Labeller
 from talkturn.learning.layers import reset_params
 from talkturn.learning.pooling import pool
 
-PENALTY = 30.0
+PENALTY = 10.0
 UNSEEN_SCORE = -5.0
 
 
