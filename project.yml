@@ -5,7 +5,7 @@ description: >-
 
 vars:
   assets: assets
-  version: 0.1.0
+  version: 0.2.0
   common: --code corpus/prepare/cache_encodings.py --paths.vectors training/vectors
   md: --components.talkturn_featurizer.encoder Xenova/all-MiniLM-L6-v2
 
