@@ -85,7 +85,9 @@ def test_suicide_evidence_is_always_first(summarize, parts, part, place, words, 
     lines = [line for line in doc._.summary if line["section"] != "Complaint"]
     assert lines[0]["section"] == section
     assert found["status"] == "unclear" or doc._.summary[0] is lines[0]
-    cited = {turn for line in lines if line["section"] == section for turn in line["turns"]}
+    cited = {
+        turn for line in lines if line["section"] in (section, "To check") for turn in line["turns"]
+    }
     assert all(cited.issuperset(turns) for turns in urgent)
 
 

@@ -164,5 +164,5 @@ def test_counselling_has_its_own_sections(summarize, example):
     sections = sections_of(summarize(example("counselling")))
     assert "three or four beers" in sections["The behaviour"]
     assert "wake up feeling decent" in sections["Reasons for change"]
-    assert "only friends" in sections["Reasons against change"]
+    assert "lemonade" in sections["Reasons against change"]
     assert "stop buying beer" in sections["What was agreed"]

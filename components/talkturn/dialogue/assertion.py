@@ -109,7 +109,7 @@ class Assertions:
             return earlier if earlier and norms[earlier.first_word] != "no" else None
         if word == "without" and earlier and norms[earlier.first_word] != "no":
             return None
-        if word == "never" and _last(after, "so_bad"):
+        if word == "never" and (_last(after, "so_bad") or between[-1:] in (["this"], ["such"])):
             return None
         if (
             any(
@@ -151,6 +151,7 @@ class Assertions:
             if cue.label == "past" and self.words.norms[cue.first_word] == "when":
                 cues.append(cue)
         ended = _last(before[-1:], "ended_after") or _last(after[:1], "ended_before")
+        ended = None if _last(before, "supposed", "condition") else ended
         if ended and max(span.start - ended.end_word, ended.first_word - span.stop) <= 3:
             return ended
         if _last(cues, "began"):
@@ -191,8 +192,11 @@ class Assertions:
             is_linked = "in" in link[-3:] or "side" in norms[cue.end_word : cue.end_word + 2]
             if is_linked and _SELF.isdisjoint(link) and "and" not in link[-3:]:
                 return cue
-        if norms[clause.start] == "there":  # "In my family there is migraine."
-            return _last(self._between(max(clause.start - 2, 0), clause.start), "other")
+        if (
+            "there" in norms[clause.start : min(clause.start + 4, span.start)]
+        ):  # "In my family there is migraine."
+            first = self.sentences.first_words[self.sentences.of_word(clause.start)]
+            return _last(self._between(max(clause.start - 4, first), clause.start), "other")
         subjects = [word for word in norms[clause.start : span.start] if word in _SELF | _THIRD]
         if subjects and subjects[-1] in _THIRD:
             turn_start = self.words.turn_starts[self.words.turns[span.start]]

@@ -1,5 +1,7 @@
 """`talkturn_dialogue`, which writes the reading on the Doc."""
 
+from typing import Any, cast
+
 import numpy as np
 from spacy.attrs import SENT_START
 from spacy.language import Language
@@ -24,7 +26,7 @@ def set_sentences(doc: Doc) -> None:
     if doc.has_annotation("SENT_START"):
         given = doc.to_array(SENT_START).astype(np.int64)
         starts = np.where(given != 0, given, starts)
-    doc.from_array([SENT_START], starts.astype(np.uint64))
+    doc.from_array([SENT_START], cast(Any, starts.astype(np.uint64)))
 
 
 def set_utterances(doc: Doc) -> None:

@@ -174,7 +174,9 @@ def cut_clauses(words: Words, sentences: Segments, utterances: Segments) -> Segm
     opens = subject & (after_break | ~words.are("governs", at=-1))
     opens |= words.are("contrast") | words.equal(";") | words.equal("because")
     opens |= words.are("subordinator") & ~words.are("governs", at=-1)
-    opens |= words.are("subordinator") & after_break
+    opens |= (
+        words.are("subordinator") | words.equal("as") & words.are("pronoun", at=1)
+    ) & after_break
     opens |= (
         (words.equal("just") | words.equal("only"))
         & words.are("pause", at=-1)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from functools import cache
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from spacy.attrs import NORM
@@ -58,7 +58,8 @@ class Phrases:
         self._labels = {hash_string(label): label for label in phrases}
         self._matcher: Any = PhraseMatcher(_VOCAB, attr="NORM")
         for label, listed in self.phrases.items():
-            self._matcher.add(label, [keys for phrase in listed for keys in self._keys(phrase)])
+            patterns: Any = [keys for phrase in listed for keys in self._keys(phrase)]
+            self._matcher.add(label, patterns)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _rebuild, (self.phrases, self.stems, self.skip)
@@ -113,7 +114,7 @@ class Phrases:
         size = int(slots[-1]) + 1 if len(slots) else 0
         norms, stands_for = np.full(size, _BETWEEN_TURNS, dtype=np.uint64), np.zeros(size, int)
         norms[slots], stands_for[slots] = keys[places], places
-        return Doc(_VOCAB, words=["x"] * size).from_array([NORM], norms), stands_for
+        return Doc(_VOCAB, words=["x"] * size).from_array([NORM], cast(Any, norms)), stands_for
 
 
 def _rebuild(phrases: Mapping[str, list[str]], stems: bool, skip: frozenset[str]) -> Phrases:

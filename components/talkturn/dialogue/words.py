@@ -34,12 +34,14 @@ def _word_table(doc: Doc) -> tuple[np.ndarray, np.ndarray]:
     table = doc.to_array([LOWER, IS_SPACE, IDX, LENGTH]).reshape(-1, 4)
     if not is_retokenized(doc):
         return table, np.arange(len(doc))
-    rows, tokens = [], []
+    rows: list[tuple[Any, ...]] = []
+    tokens = []
     for token, (key, is_space, start, length) in enumerate(table.tolist()):
         text = doc.vocab.strings[key]
         parts = [] if is_space or " " not in text else list(_MERGED_WORD.finditer(text))
         split = [(doc.vocab.strings.add(p[0]), 0, start + p.start(), len(p[0])) for p in parts]
-        rows += split or [(key, is_space, start, length)]
+        rows += split
+        rows += [] if split else [(key, is_space, start, length)]
         tokens += [token] * max(len(split), 1)
     return np.array(rows, dtype=np.uint64), np.array(tokens)
 

@@ -58,7 +58,7 @@ class Session:
                 room[item.section] -= item.words
                 item.value += SHARE_VALUE * item.words
         listed = (fact for fact in self.facts if fact["kind"] in ("medication", "allergy"))
-        return quotes + [item for fact in listed if (item := fact_item(fact))]
+        return quotes + list(filter(None, map(fact_item, listed)))
 
     def _file(self, index: int, statement: Statement) -> tuple[str, float]:
         """A statement's section, and how sure that is."""
@@ -71,11 +71,9 @@ class Session:
             return AGREED, 0.8 * (bool(kinds & {"order", "advice"}) and place > CLOSING)
         coded = self._coded(statement)
         confidence = coded.get("confidence") or 0.6
-        is_amount = self.appraisal.has_number[index] and (
-            "social" in kinds or "how_often" in statement.cues
-        )
-        if place < OPENING and is_amount and "intention" not in statement.cues:
-            return BEHAVIOUR, 0.9
+        has_number = self.appraisal.has_number[index] and "intention" not in statement.cues
+        if has_number and names_habit and coded["behaviour"] != "change":
+            return BEHAVIOUR, 1.5
         if coded["behaviour"] == "change":
             mobilises = place > CLOSING and coded.get("kind") in _MOBILISING
             return AGREED if intends or mobilises else FOR, confidence

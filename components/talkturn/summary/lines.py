@@ -68,7 +68,7 @@ class LineWriter:
         first = run[0]
         said, last = "", None
         for statement in run:
-            skipped = range(last.said[-1] + 1, statement.said[0]) if last else ()
+            skipped = range(last.said[-1] + 1, statement.said[0]) if last else range(0)
             said += " …" if any(self.parts.openings[part] for part in skipped) else " " * bool(said)
             said += self.parts.quote(statement.said, answers=bool(statement.asked))
             last = statement

@@ -134,7 +134,8 @@ class Note:
             self._appraise(self.quotes[index], statement, held.get(index, []))
             self.quotes[index].value *= self._is_new[index]
         last_turn = self._mark_complaint()
-        listed, plan = [], []
+        listed: list[tuple[Item, list[int]]] = []
+        plan: list[tuple[Item, list[int]]] = []
         for fact, indexes in zip(self.facts, holders, strict=True):
             # What comes up long after the opening is not what the visit was for.
             is_complaint = (

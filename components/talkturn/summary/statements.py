@@ -77,8 +77,9 @@ class Statements:
         elif not parts.openings[part] or (parts.asks[part] and not exchange):
             return
         elif not (last and self._is_same_speaker(last, turn) and self._joins(last, part)):
-            cues = last.question_cues if last and exchange and last.exchange is exchange else ()
-            self.all.append(Statement(turn, [], [], exchange, question_cues=frozenset(cues)))
+            self.all.append(Statement(turn, [], [], exchange))
+            if last and exchange and last.exchange is exchange:
+                self.all[-1].question_cues = last.question_cues
         statement = self.all[-1]
         statement.length += (parts.lengths if statement.said else parts.answer_lengths)[part]
         statement.said.append(part)

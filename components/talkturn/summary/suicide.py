@@ -44,20 +44,19 @@ def quoted(
 
 
 def suicide_items(
-    statements: Statements, phq9: Mapping[str, Any] | None, denials: str
+    statements: Statements, phq9: Mapping[str, Any] | None, elsewhere: str
 ) -> Iterator[Item]:
-    """Beside a `present` finding, all else on the subject stands in its section, after it."""
+    """A denial follows what is `present`, or else what is `unclear`, or else stands `elsewhere`."""
     found = (phq9 or {}).get("suicide", {}).get("evidence", [])
-    statuses = [each["status"] for each in found]
-    section = SUICIDE if "present" in statuses else TO_CHECK if "unclear" in statuses else denials
-    order = ["present", "unclear", "denied"]
+    statuses = {each["status"] for each in found}
+    denials = SUICIDE if "present" in statuses else TO_CHECK if "unclear" in statuses else elsewhere
+    sections = {"present": SUICIDE, "unclear": TO_CHECK, "denied": denials}
     taken: set[int] = set()
-    for evidence in sorted(found, key=lambda each: order.index(each["status"])):
-        statement, _ = quoted(
-            statements, evidence, following=PARTS * (evidence["status"] != "denied")
-        )
-        if statement and not taken.issuperset(statements.parts.at(_place(evidence))):
-            taken.update(statement.said)
-            status = evidence["status"]
-            rank = (order.index(status) if section != denials else 1, statement.said[0])
-            yield Item(section, statement, DENIAL, required=status != "denied", rank=rank)
+    for status, section in sections.items():
+        is_urgent = status != "denied"
+        for evidence in (each for each in found if each["status"] == status):
+            statement, _ = quoted(statements, evidence, following=PARTS * is_urgent)
+            if statement and not taken.issuperset(statements.parts.at(_place(evidence))):
+                taken.update(statement.said)
+                rank = int(not is_urgent), statement.said[0]
+                yield Item(section, statement, DENIAL, required=is_urgent, rank=rank)

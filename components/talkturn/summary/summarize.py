@@ -36,7 +36,8 @@ def summarize(doc: Doc, salience: Salience, *, words: int, focus: str) -> list[d
         found = sum(bool(each["evidence"]) for each in (doc._.phq9 or {}).values())
         lines = max(interview.LINES, found + sum(item.required for item in items))
     chosen = choose(items, words=words - _heading_words(items), lines=lines) if items else []
-    order = list(dict.fromkeys([SUICIDE, COMPLAINT, TO_CHECK, *order, denials]))
+    leads = [SUICIDE, TO_CHECK] if any(item.section == SUICIDE for item in urgent) else []
+    order = list(dict.fromkeys([*leads, COMPLAINT, TO_CHECK, *order, denials]))
     return writer.write(chosen, order, joins=focus != "phq9")
 
 
