@@ -35,6 +35,9 @@ def pairs(found):
         ("Do you smoke? / Ten a day.", "yes"),
         ("Do you smoke? / I've never smoked.", "no"),
         ("Do you smoke? / Yeah, no.", "no"),
+        ("Do you smoke? / I have never stopped.", "yes"),
+        ("Do you smoke? / I wish I could say no.", "yes"),
+        ("Do you smoke? / No, not today. Yesterday, yes.", "yes"),
         ("Do you smoke? / I don't know.", "maybe"),
         ("Do you smoke? / No, wait, yes.", "yes"),
         ("Do you smoke? / No, I do... not think so.", "no"),
@@ -126,3 +129,11 @@ def test_a_word_said_before_the_question_does_not_answer_it():
     ]
     doc = talkturn.make_doc(talkturn.blank(), Conversation("", turns))
     assert pairs(read(doc)) == [("Do you smoke?", ["Ten a day."], "yes")]
+
+
+@pytest.mark.parametrize(
+    ("reply", "is_plain"),
+    [("No, never.", True), ("No, not today.", False), ("No, just once.", False)],
+)
+def test_a_plain_no_leaves_nothing_open(reply, is_plain):
+    assert dialogue(f"Any falls? / {reply}").exchanges[0].is_plain == is_plain

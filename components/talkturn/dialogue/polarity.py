@@ -99,7 +99,9 @@ def signs_of(reply: str) -> tuple[str | None, ...]:
 def is_plain(reply: str) -> bool:
     """Whether a reply is nothing but answering phrases that agree: "No, no, nothing like that"."""
     signs = set(signs_of(reply))
-    return signs == {"no"} or (bool(signs) and signs <= {"yes", "agrees", "insists"})
+    return (signs == {"no"} and not PATTERNS["limited"].search(reply)) or (
+        bool(signs) and signs <= {"yes", "agrees", "insists"}
+    )
 
 
 def by_rule(question: Question, reply: str) -> str:
@@ -114,6 +116,8 @@ def by_rule(question: Question, reply: str) -> str:
         second, after = opening_sign(after)
     if sign == "unsure" or (second == "unsure" and sign != "no"):
         return MAYBE
+    if question.kind == YES_NO and sign != "yes" and _affirms(question, reply):
+        return YES
     if question.kind in (OPEN, CHOICE):
         return NO if PATTERNS["none"].match(without("aside", reply)) else NOTHING
     if sign in ("yes", "agrees"):
@@ -135,6 +139,12 @@ def by_rule(question: Question, reply: str) -> str:
     # "Any pain?" "Everything is fine."
     is_well = PATTERNS["any"].search(question.text) and PATTERNS["all_well"].search(clause)
     return NO if is_well or PATTERNS["denies"].search(clause) else YES
+
+
+def _affirms(question: Question, reply: str) -> bool:
+    """As "I have never stopped" and "Not today. Yesterday, yes." do."""
+    is_plain_question = not question.is_negative and "stop" not in question.text
+    return is_plain_question and PATTERNS["affirming"].search(reply[:80]) is not None
 
 
 def _first_clause(text: str) -> str:
@@ -187,7 +197,11 @@ class PolarityModel(NamedTuple):
 
     def predict(self, question: Question, reply: str) -> tuple[str, float]:
         """The polarity and its probability. What is beyond doubt is left to the rule."""
-        if question.kind in (OPEN, TAG) or None not in signs_of(reply)[:2]:
+        if (
+            question.kind in (OPEN, TAG)
+            or None not in signs_of(reply)[:2]
+            or _affirms(question, reply)
+        ):
             return by_rule(question, reply), PLAIN_CONFIDENCE
         rows = filter(None, map(self.weights.get, features(question, reply)))
         scores = [exp(sum(column)) for column in zip([0.0] * len(POLARITIES), *rows, strict=True)]
