@@ -1,4 +1,4 @@
-"""Write the training file of `talkturn_phq9`: written cases, and the turns of real conversations."""
+"""Write the training file of `talkturn_phq9`: written cases, and real conversations."""
 
 import argparse
 from collections.abc import Iterable, Iterator

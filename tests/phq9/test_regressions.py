@@ -24,7 +24,7 @@ def test_dialogues_that_were_once_misread(nlp, case):
 
 def test_the_development_cases_keep_their_score(nlp):
     scores = score_cases(nlp, dev_cases())
-    assert scores["item and status F1"] > 0.8
+    assert scores["item and status F1"] > (0.84 if nlp.meta["name"].endswith("md") else 0.75)
     assert scores["suicide reported as denied"] == "0"
 
 

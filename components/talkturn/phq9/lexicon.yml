@@ -157,11 +157,6 @@ suicide:
     - (lot|much|plenty|everything|reasons) to live (for|), want to live, glad to be alive, keep (myself|yourself) safe
   topic:
     - die, dying, dead, death, alive, funeral, worth living, exist, razor, blade, rope, lethal, fatal, pills, gun, bridge, can not go on
-    # Longer than a phrase above, so that they take its place.
-    - can not go on living (this way|like this|way), not want to live (like|with|in|on|near|there|here|life|my life)
-    - (cut|cutting) (myself|yourself) (off|some slack|shaving), (killing|harming|hurting) (myself|yourself) (by|trying|with smoking)
-    - not want to be here (today|all|in first place), not want to (go on|be around|wake up) (medication|pills|people|them|him|her|with|at)
-    - (social|career) suicide, (take|taking) (my|your) life (back|in)
 # Words beside a mention, and questions that lean on what was said before them.
 context:
   good:
@@ -185,3 +180,10 @@ context:
     - not (today|tonight|right now|now|this week|at moment|yet|since|while|when|unless|if|at work|as|exactly|seriously)
     - (more|worse|less) than, never (in|during|this|like), like (before|last time), nothing (specific|definite|concrete|i would)
     - no (comment|idea), not anyone else, (nerve|guts|courage), already, lie, lying, not true, (can|would) not say, more like
+    - once in while, sometimes, occasionally, wish i could
+  # These hold words for suicide, and mean something else.
+  harmless:
+    - can not (go on|keep|carry on) living (this way|like this|like|way), (grateful|glad|lucky|thankful) to be alive
+    - not want to live (like|with|near|there|here), (social|career) suicide, (take|taking) (my|your) life back
+    - (cut|cutting) (myself|yourself) (off|some slack|shaving), (killing|harming|hurting) (myself|yourself) (trying|by smoking|by drinking)
+    - not want to be here (today|all day|in first place), not want to (go on|be around) (medication|pills|insulin|people|them|him|her)

@@ -7,7 +7,7 @@ import numpy as np
 
 from talkturn.dialogue import Place
 from talkturn.features.ngrams import KeyRows
-from talkturn.phq9.items import ITEM_NAMES
+from talkturn.phq9.items import ITEM_NAMES, SUICIDE
 from talkturn.phq9.lexicon import ADDED, KINDS, TOPIC
 from talkturn.phq9.passages import Passages
 
@@ -40,6 +40,11 @@ def find_mentions(passages: Passages, row: int, item: int, direction: np.ndarray
         Mention(row, item, range(first, end), label.split()[1], label.endswith(ADDED))
         for label, *_, first, end in passages.matches.get((row, item), ())
     ]
+    if found and item == SUICIDE and (harmless := passages.context.get((row, "harmless"))):
+        covered = {word for each in harmless for word in range(each.first_word, each.end_word)}
+        found = [mention for mention in found if covered.isdisjoint(mention.words)]
+        if not found:
+            return []
     if found:
         telling = [mention for mention in found if mention.kind != TOPIC]
         return (telling or found)[-MOST_MENTIONS:]

@@ -34,7 +34,7 @@ ASKED = 0.4
 # Below this, a question is about something else.
 OFF_TOPIC = 0.1
 # How sure the meaning of an answer on suicide must be, and the frame of a question that it denies.
-SURE, SURE_FRAME = 0.7, 0.55
+SURE, SURE_PRESENT, SURE_FRAME = 0.8, 0.65, 0.55
 # How many passages of an answer are read.
 LONGEST_ANSWER = 4
 # The enquiry into plan, means and attempts is over after this many turns without such a question.
@@ -173,7 +173,7 @@ class Questions:
         return max(probs.items(), key=lambda pair: pair[1])
 
     def _is_one_of_several(self, question: Question, answer: Answer) -> bool:
-        """Whether the reply picks something else, or follows a further question on something else."""
+        """Whether the reply picks something else, or follows a question on something else."""
         if answer.polarity == NOTHING != answer.exchange.polarity:
             return True
         if len(answer.exchange.questions) == 1:
@@ -187,10 +187,10 @@ class Questions:
             return False
         exchange = reply.answer.exchange
         is_plain = exchange.is_plain or reply.answer.corrected is not None
-        if not is_plain and (prob < SURE or self.passages.asks(reply.row)):
+        if not is_plain and (prob < (SURE if status == DENIED else SURE_PRESENT) or self.passages.asks(reply.row)):
             return False
         if status != DENIED:
-            return is_plain or not self._is_qualified(reply.row)
+            return is_plain or exchange.polarity == YES or not self._is_qualified(reply.row)
         if self.roles[reply.row] != PATIENT or max(question.frames.values()) < SURE_FRAME:
             return False
         return not any(self._casts_doubt(question, row, reply) for row in [reply.row, *reply.later])

@@ -64,7 +64,7 @@ class Statements:
         )
 
     def _read(self, role: str, mentions: list[Mention]) -> dict[tuple[int, int], Reading]:
-        """Of a passage's mentions of an item, one that affirms it wins, and then the most telling."""
+        """Of an item's mentions in a passage, one that affirms wins, then the most telling."""
 
         def weight(reading: Reading) -> float:
             present = reading.probs.get(PRESENT, 0)

@@ -126,7 +126,7 @@ def _labelled_mentions(
     detector: Detector, batch: Batch, rows: np.ndarray, *, all_labelled: bool
 ) -> list[tuple[Mention, str, float]]:
     """With their labels and relevance. Those that only seem relevant teach what does not count."""
-    passages, targets = batch.passages, batch.targets
+    passages, targets, assertions = batch.passages, batch.targets, batch.passages.dialogue.assertions
     relevance = detector.relevance(passages)
     wanted = (relevance >= WORTH_READING) & (targets >= 0)
     wanted |= all_labelled & (targets == 1)
@@ -134,9 +134,9 @@ def _labelled_mentions(
     for mention in detector.mentions(passages, wanted & rows[:, None]):
         label = batch.labels.get(mention[:2]) or OTHER
         # In "I won't kill myself, I just want to die", only the second is what the label means.
-        if label == PRESENT and mention.kind == SYMPTOM and len(passages.matches[mention[:2]]) > 1:
-            if passages.dialogue.assertions.of(mention.words).negated:
-                continue
+        has_several = mention.kind == SYMPTOM and len(passages.matches[mention[:2]]) > 1
+        if label == PRESENT and has_several and assertions.of(mention.words).negated:
+            continue
         found.append((mention, label, float(relevance[mention[:2]])))
     return found
 
