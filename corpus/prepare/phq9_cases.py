@@ -33,7 +33,6 @@ def _training_label(item: str, label: str | None) -> str | None:
 def cases_of(conversations: Iterable[Marked]) -> Iterator[Case]:
     """A case for each turn, and one for each short answer to a question whose frame is marked."""
     for conversation, marks in conversations:
-        dialogue = read_turns((turn.speaker, turn.text) for turn in conversation.turns)
         for number, turn in enumerate(conversation.turns):
             own = [mark for mark in marks.get(number, ()) if mark[3] != UNRELATED]
             asked = {item: label for _, _, item, label in marks.get(number - 1, ())}
@@ -48,11 +47,8 @@ def cases_of(conversations: Iterable[Marked]) -> Iterator[Case]:
             if role and (own or len(turn.text.split()) >= FEWEST_WORDS):
                 labelled = [(*mark[:3], _training_label(*mark[2:])) for mark in own]
                 role = CLINICIAN if role == CLINICIAN else PATIENT
-                is_asked = any(
-                    dialogue.sentences.is_question[i]
-                    for i in dialogue.sentences.of_turn(number - 1)
-                )
-                yield Case(turn.text, role, {}, {}, labelled, conversation.id, is_asked)
+                in_reply = number > 0 and conversation.turns[number - 1].speaker != turn.speaker
+                yield Case(turn.text, role, {}, {}, labelled, conversation.id, in_reply)
 
 
 def completed(conversations: Iterable[Marked], *, are_marked: bool = True) -> Iterator[Marked]:

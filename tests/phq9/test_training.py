@@ -76,7 +76,7 @@ def test_turn_marks_become_labels_of_passages():
         {"mood": None, "energy": "other"},
         {"mood": "present"},
     ]
-    assert [case.after_question for case in cases] == [False, True, False, False]
+    assert [case.in_reply for case in cases] == [False, True, True, True]
 
 
 def test_no_scoring_statement_is_a_training_statement():

@@ -19,7 +19,8 @@ class Case:
     """A turn. `items` label all of it and `marks` parts of it; it is about no other item.
 
     A reply has instead the status that it gives after each frame of question. Cases of one
-    `group` are held out together, to calibrate the confidence.
+    `group` are held out together, to calibrate the confidence. `in_reply` says that the turn
+    follows another speaker's.
     """
 
     text: str
@@ -28,7 +29,7 @@ class Case:
     replies: dict[str, str] = field(default_factory=dict)
     marks: Sequence[Mark] = ()
     group: str = ""
-    after_question: bool = False
+    in_reply: bool = False
 
     @property
     def all_marks(self) -> list[Mark]:

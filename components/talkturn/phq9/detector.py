@@ -47,9 +47,9 @@ def featurize_replies(
 
 
 def calibration_features(mention: Mention, prob: float, *, stands_alone: bool) -> list[float]:
-    """A passage stands alone if it is a whole turn, and answers no question on something else.
+    """A passage stands alone if it is a whole turn, and is no reply to talk of something else.
 
-    Indirect wording means much less in the middle of a story, or in such an answer.
+    Indirect wording means much less in the middle of a story, or in such a reply.
     """
     prob, is_guess = min(max(prob, 1e-4), 0.999), mention.kind == GUESS
     kinds = [mention.kind == TOPIC, is_guess, is_guess and stands_alone]

@@ -34,7 +34,7 @@ ASKED = 0.4
 # Below this, a question is about something else.
 OFF_TOPIC = 0.1
 # How sure the meaning of an answer on suicide must be, and the frame of a question that it denies.
-SURE, SURE_PRESENT, SURE_FRAME = 0.8, 0.65, 0.55
+SURE, SURE_PRESENT, SURE_FRAME = 0.75, 0.65, 0.55
 # How many passages of an answer are read.
 LONGEST_ANSWER = 4
 # The enquiry into plan, means and attempts is over after this many turns without such a question.
@@ -187,11 +187,15 @@ class Questions:
             return False
         exchange = reply.answer.exchange
         is_plain = exchange.is_plain or reply.answer.corrected is not None
-        if not is_plain and (prob < (SURE if status == DENIED else SURE_PRESENT) or self.passages.asks(reply.row)):
+        if not is_plain and (
+            prob < (SURE if status == DENIED else SURE_PRESENT) or self.passages.asks(reply.row)
+        ):
+            return False
+        if max(question.frames.values()) < SURE_FRAME and exchange.polarity == NO:
             return False
         if status != DENIED:
             return is_plain or exchange.polarity == YES or not self._is_qualified(reply.row)
-        if self.roles[reply.row] != PATIENT or max(question.frames.values()) < SURE_FRAME:
+        if self.roles[reply.row] != PATIENT:
             return False
         return not any(self._casts_doubt(question, row, reply) for row in [reply.row, *reply.later])
 
@@ -229,8 +233,12 @@ class Questions:
                 last, confidence = passages.turns[row], disclosed[row].confidence
             is_near = passages.turns[row] - last <= RISK_REACH and self.roles[row] == CLINICIAN
             if is_near and (row, "risk") in passages.context and passages.asks(row):
-                asked = passages.place(row)
-                if answer := self.dialogue.answer(*asked):
+                asked, said = (
+                    passages.place(row),
+                    passages.words.norms[passages.first_words[row] : passages.end_words[row]],
+                )
+                # With "I" or "we" it asks for leave, as in "Can we make a plan?".
+                if {"i", "we"}.isdisjoint(said) and (answer := self.dialogue.answer(*asked)):
                     reply, last = passages.of_place(answer.place), answer.place.turn
                     if not (answer.exchange.is_plain and answer.polarity == NO):
                         cue = passages.place(reply)

@@ -17,10 +17,12 @@ from talkturn.transcript import OTHER as COMPANION
 
 # The least probabilities that are reported.
 FINDING = 0.45
+# A denial in words that the lexicon lacks must be surer.
+IMPLIED_DENIAL = 0.7
 # Suicide is present at the first where the lexicon finds words for it, and else at the second.
-SUICIDE_IN_WORDS, SUICIDE_IMPLIED = 0.55, 0.8
+SUICIDE_IN_WORDS, SUICIDE_IMPLIED = 0.6, 0.75
 # Below those it is unclear, from these on.
-SIGN_IN_WORDS, SIGN_IMPLIED = 0.3, 0.55
+SIGN_IN_WORDS, SIGN_IMPLIED = 0.35, 0.6
 # A denial of suicide is unclear if the opposite is this likely.
 DOUBT, DOUBT_IF_QUALIFIED = 0.25, 0.02
 
@@ -113,8 +115,8 @@ class Statements:
     def _stands_alone(self, mention: Mention) -> bool:
         before = self.passages.of_turn(self.passages.turns[mention.row] - 1)
         is_on_topic = self.relevance[before, mention.item].max(initial=0) >= FINDING
-        is_asked = any(map(self.passages.asks, before))
-        return self.passages.is_whole_turn(mention.row) and bool(is_on_topic or not is_asked)
+        in_reply = bool(before) and self.roles[before[0]] != self.roles[mention.row]
+        return self.passages.is_whole_turn(mention.row) and bool(is_on_topic or not in_reply)
 
     def _decide(self, reading: Reading) -> Evidence | None:
         mention, alone = reading.mention, self._stands_alone(reading.mention)
@@ -124,8 +126,10 @@ class Statements:
         )
         if mention.item == SUICIDE:
             decided = self._decide_suicide(mention, present, denied, possible)
-        elif max(present, denied) >= FINDING:
-            decided = (PRESENT, present) if present >= denied else (DENIED, denied)
+        elif present >= max(denied, FINDING):
+            decided = PRESENT, present
+        elif denied >= (IMPLIED_DENIAL if mention.kind == GUESS else FINDING):
+            decided = DENIED, denied
         else:
             decided = None
         return decided and Evidence(mention.item, *decided, self.cue(mention))
@@ -134,8 +138,14 @@ class Statements:
         self, mention: Mention, present: float, denied: float, possible: float
     ) -> tuple[str, float] | None:
         in_words = mention.kind == SYMPTOM
-        is_negated = in_words and self.passages.dialogue.assertions.of(mention.words).negated
-        if present >= (SUICIDE_IN_WORDS if in_words else SUICIDE_IMPLIED) and not is_negated:
+        said = self.passages.dialogue.assertions.of(mention.words)
+        is_negated, is_own = in_words and said.negated, self._is_first_person(mention)
+        if (
+            (said.asked and not is_own) or (in_words and said.other)
+        ) and possible < SUICIDE_IMPLIED:
+            return None
+        is_stated = not is_negated and (is_own or not said.asked)
+        if present >= (SUICIDE_IN_WORDS if in_words else SUICIDE_IMPLIED) and is_stated:
             return PRESENT, present
         if is_negated and denied >= DOUBT and (mention.row, "qualifier") in self.passages.context:
             return UNCLEAR, max(possible, 1 - denied)
@@ -146,6 +156,10 @@ class Statements:
             return UNCLEAR, possible
         return None
 
+    def _is_first_person(self, mention: Mention) -> bool:
+        said = slice(self.passages.first_words[mention.row], mention.words.stop)
+        return bool(self.passages.words.are("first_person")[said].any())
+
     def _is_qualified(self, mention: Mention) -> bool:
         """Whether a "but" follows that is not about another item."""
         rest = slice(mention.words.stop, self.passages.end_words[mention.row])
@@ -154,12 +168,11 @@ class Statements:
 
     def _of_speaker(self, reading: Reading) -> Evidence | None:
         """Suicide, in the first person, in a turn that is not known to be the patient's."""
-        mention, words = reading.mention, self.passages.words
+        mention = reading.mention
         found = self._decide(reading) if mention.item == SUICIDE else None
         if not found or found.status == DENIED:
             return None
-        said = set(words.norms[self.passages.first_words[mention.row] : mention.words.stop])
-        is_own = not said.isdisjoint(("i", "me", "my", "myself"))
+        is_own = self._is_first_person(mention)
         if self.roles[mention.row] == CLINICIAN:
             # Clinicians say "I" in their warnings and questions too.
             clauses = self.passages.dialogue.clauses

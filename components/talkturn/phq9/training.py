@@ -44,7 +44,7 @@ class Batch:
     labels: dict[tuple[int, int], str | None]
     roles: list[str]
     held_out: np.ndarray
-    after_question: list[bool]
+    in_reply: list[bool]
 
     @property
     def targets(self) -> np.ndarray:
@@ -90,8 +90,8 @@ def make_batches(nlp: Language, lexicon: Lexicon, cases: Sequence[Case]) -> Iter
         labels = dict(pair for at, case in enumerate(part) for pair in _labels(passages, at, case))
         groups = np.array([zlib.crc32((case.group or case.text).encode()) for case in part])
         roles = [part[turn].role for turn in passages.turns]
-        after_question = [part[turn].after_question for turn in passages.turns]
-        yield Batch(passages, labels, roles, groups[passages.turns] % HELD_OUT == 0, after_question)
+        in_reply = [part[turn].in_reply for turn in passages.turns]
+        yield Batch(passages, labels, roles, groups[passages.turns] % HELD_OUT == 0, in_reply)
 
 
 def _fit_relevance(batches: Sequence[Batch], used: np.ndarray) -> Detector:
@@ -126,7 +126,11 @@ def _labelled_mentions(
     detector: Detector, batch: Batch, rows: np.ndarray, *, all_labelled: bool
 ) -> list[tuple[Mention, str, float]]:
     """With their labels and relevance. Those that only seem relevant teach what does not count."""
-    passages, targets, assertions = batch.passages, batch.targets, batch.passages.dialogue.assertions
+    passages, targets, assertions = (
+        batch.passages,
+        batch.targets,
+        batch.passages.dialogue.assertions,
+    )
     relevance = detector.relevance(passages)
     wanted = (relevance >= WORTH_READING) & (targets >= 0)
     wanted |= all_labelled & (targets == 1)
@@ -168,7 +172,7 @@ def _fit_scaling(detector: Detector, batches: Sequence[Batch]) -> list[list[floa
         for (mention, label, relevance), each in zip(labelled, probs, strict=True):
             if label != UNCLEAR:
                 row, prob = mention.row, relevance * each.get(PRESENT, 0)
-                is_alone = batch.passages.is_whole_turn(row) and not batch.after_question[row]
+                is_alone = batch.passages.is_whole_turn(row) and not batch.in_reply[row]
                 features = calibration_features(mention, prob, stands_alone=is_alone)
                 seen[mention.item != SUICIDE].append((features, label == PRESENT))
     scaling = []
