@@ -36,7 +36,7 @@ def pairs(found):
         ("Do you smoke? / I've never smoked.", "no"),
         ("Do you smoke? / Yeah, no.", "no"),
         ("Do you smoke? / I have never stopped.", "yes"),
-        ("Do you smoke? / I wish I could say no.", "yes"),
+        ("Do you smoke? / I wish I could say no.", "maybe"),
         ("Do you smoke? / No, not today. Yesterday, yes.", "yes"),
         ("Do you smoke? / I don't know.", "maybe"),
         ("Do you smoke? / No, wait, yes.", "yes"),

@@ -12,6 +12,7 @@ from talkturn.transcript import CLINICIAN, PATIENT
 
 # Statements of one speaker share a line if no more turns than this part them.
 NEAR = 2
+Line = dict[str, Any]
 
 
 def speaker_names(speakers: Sequence[str | None], roles: Sequence[str | None]) -> list[str]:
@@ -34,14 +35,19 @@ class LineWriter:
 
     def words(self, statement: Statement) -> int:
         """The length of a line that holds the statement alone."""
-        return statement.length + self.names[statement.turn].count(" ") + 1 + bool(statement.asked)
+        return statement.length + self._lead_in(statement).count(" ") + 1 + bool(statement.asked)
+
+    def _lead_in(self, statement: Statement) -> str:
+        name = self.names[statement.turn]
+        is_patient = name == "Patient" and self.roles[statement.turn] == PATIENT
+        return "The patient reports" if is_patient and not statement.asked else name
 
     def write(
         self, items: Sequence[Item], order: Sequence[str], *, joins: bool = True
-    ) -> list[dict[str, Any]]:
+    ) -> list[Line]:
         lines = []
         ranked = sorted(items, key=lambda item: (order.index(item.section), item.rank))
-        for (section, heading), group in groupby(ranked, _list_of):
+        for (section, heading), group in groupby(ranked, list_of):
             contents = [item.content for item in group]
             if heading:
                 lines.append(_fact_line(section, [e for e in contents if isinstance(e, Entry)]))
@@ -64,7 +70,7 @@ class LineWriter:
         )
         return is_same and goes_on and not statement.asked and statement.said[0] > last.said[-1]
 
-    def _quoted_line(self, section: str, run: list[Statement]) -> dict[str, Any]:
+    def _quoted_line(self, section: str, run: list[Statement]) -> Line:
         first = run[0]
         said, last = "", None
         for statement in run:
@@ -72,7 +78,7 @@ class LineWriter:
             said += " …" if any(self.parts.openings[part] for part in skipped) else " " * bool(said)
             said += self.parts.quote(statement.said, answers=bool(statement.asked))
             last = statement
-        text = f'{self.names[first.turn]}: "{said}"'
+        text = f'{self._lead_in(first)}: "{said}"'
         if first.asked:
             question = self.parts.quote(first.asked, asks=True)
             verb = "Asked" if any(self.parts.asks[part] for part in first.asked) else "Told"
@@ -87,11 +93,11 @@ class LineWriter:
         }
 
 
-def _list_of(item: Item) -> tuple[str, str | None]:
+def list_of(item: Item) -> tuple[str, str | None]:
     return item.section, item.content.heading if isinstance(item.content, Entry) else None
 
 
-def _fact_line(section: str, entries: list[Entry]) -> dict[str, Any]:
+def _fact_line(section: str, entries: list[Entry]) -> Line:
     separator = "; " if any("," in entry.text.rpartition("[")[0] for entry in entries) else ", "
     return {
         "section": section,

@@ -1,6 +1,6 @@
 """From an annotated Doc to the lines of its summary."""
 
-from typing import Any
+from dataclasses import replace
 
 from spacy.tokens import Doc
 
@@ -8,16 +8,16 @@ from talkturn.dialogue import read
 from talkturn.errors import TalkturnError
 from talkturn.summary import counselling, interview
 from talkturn.summary.fact_lists import COMPLAINT, SYMPTOMS
-from talkturn.summary.lines import LineWriter
+from talkturn.summary.lines import Line, LineWriter, list_of
 from talkturn.summary.note import Note, section_order
 from talkturn.summary.salience import Salience
-from talkturn.summary.selection import Entry, Item, choose
+from talkturn.summary.selection import Item, choose
 from talkturn.summary.statements import Statements
 from talkturn.summary.suicide import SUICIDE, TO_CHECK, suicide_items
 from talkturn.transcript import get_column
 
 
-def summarize(doc: Doc, salience: Salience, *, words: int, focus: str) -> list[dict[str, Any]]:
+def summarize(doc: Doc, salience: Salience, *, words: int, focus: str) -> list[Line]:
     if focus == "phq9" and doc._.pruned is None:
         raise TalkturnError("The phq9 focus needs 'talkturn_phq9' before the summarizer.")
     dialogue = read(doc)
@@ -25,20 +25,37 @@ def summarize(doc: Doc, salience: Salience, *, words: int, focus: str) -> list[d
         return []
     writer = LineWriter(Statements(dialogue), get_column(doc, "role"))
     items, order, denials = _items(doc, writer, salience, words, focus)
-    lines = None
     urgent = list(suicide_items(writer.statements, doc._.phq9, denials))
     taken = {part for item in urgent for part in item.parts}
     items = [item for item in items if taken.isdisjoint(item.parts)] + urgent
     for item in urgent:
         item.words = writer.words(item.content)  # type: ignore[arg-type]
+    leads = [SUICIDE, TO_CHECK] if any(item.section == SUICIDE for item in urgent) else []
+    order = list(dict.fromkeys([*leads, COMPLAINT, TO_CHECK, *order, denials]))
     if focus == "phq9":
         # Each item with evidence has room for a line, however many the suicide evidence takes.
         found = sum(bool(each["evidence"]) for each in (doc._.phq9 or {}).values())
         lines = max(interview.LINES, found + sum(item.required for item in items))
-    chosen = choose(items, words=words - _heading_words(items), lines=lines) if items else []
-    leads = [SUICIDE, TO_CHECK] if any(item.section == SUICIDE for item in urgent) else []
-    order = list(dict.fromkeys([*leads, COMPLAINT, TO_CHECK, *order, denials]))
-    return writer.write(chosen, order, joins=focus != "phq9")
+        return writer.write(choose(items, words=words, lines=lines), order, joins=False)
+    return _write_within(writer, items, order, words)
+
+
+def _write_within(
+    writer: LineWriter, items: list[Item], order: list[str], words: int
+) -> list[Line]:
+    """Items that share a line share its lead-in, and the words that this frees are spent again."""
+    chosen = choose(_with_headings(items, []), words=words)
+    lines = writer.write(chosen, order)
+    taken = {id(item.content) for item in chosen}
+    left = [item for item in items if item.value > 0 and id(item.content) not in taken]
+    if more := choose(_with_headings(left, chosen), words=words - _length(lines)):
+        fuller = writer.write(chosen + more, order)
+        return fuller if _length(fuller) <= words else lines
+    return lines
+
+
+def _length(lines: list[Line]) -> int:
+    return sum(len(line["text"].split()) for line in lines)
 
 
 def _items(
@@ -63,16 +80,12 @@ def _items(
     )
 
 
-def _heading_words(items: list[Item]) -> int:
-    """A list's heading is paid for once: by its entry if it has but one, or else in advance."""
-    lists: dict[tuple[str, str], list[Item]] = {}
-    for item in items:
-        if isinstance(item.content, Entry) and item.value > 0:
-            lists.setdefault((item.section, item.content.heading), []).append(item)
-    total = 0
-    for (_, heading), entries in lists.items():
-        if len(entries) == 1:
-            entries[0].words += len(heading.split())
-        else:
-            total += len(heading.split())
-    return total
+def _with_headings(items: list[Item], written: list[Item]) -> list[Item]:
+    """Any entry may be the first of its list, so each pays for a heading that is not yet written."""
+    headings = set(map(list_of, written))
+    return [
+        replace(item, words=item.words + len(heading.split()))
+        if (heading := list_of(item)[1]) and list_of(item) not in headings
+        else item
+        for item in items
+    ]
