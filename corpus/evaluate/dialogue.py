@@ -80,6 +80,11 @@ def score_replies(
                 continue
             exchange, polarity = link(dialogue, label)
             found = {"polarity": polarity == label["polarity"]}
+            found["read as a plain yes or no"] = is_plain = bool(
+                exchange and exchange.is_plain and polarity != NOTHING
+            )
+            if is_plain:
+                found["polarity of those"] = found["polarity"]
             if label["polarity"] in ("yes", "no"):
                 found["yes or no reversed"] = {polarity, label["polarity"]} == {"yes", "no"}
             if exchange or label["polarity"] != NOTHING:

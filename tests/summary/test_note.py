@@ -160,9 +160,22 @@ def test_denials_are_one_list_after_the_positives(summarize):
     }
 
 
-def test_counselling_has_its_own_sections(summarize, example):
-    sections = sections_of(summarize(example("counselling")))
-    assert "three or four beers" in sections["The behaviour"]
-    assert "wake up feeling decent" in sections["Reasons for change"]
-    assert "lemonade" in sections["Reasons against change"]
-    assert "stop buying beer" in sections["What was agreed"]
+def test_counselling_has_its_own_sections(alone):
+    said = {
+        "The behaviour": ("neutral", "I drink six beers a night."),
+        "Reasons for change": ("change", "I want to see my daughter grow up healthy."),
+        "Reasons against change": ("sustain", "The pub is where all my old friends meet."),
+        "What was agreed": ("change", "I will stop buying beer for the house."),
+    }
+    doc = alone("".join(f"Counsellor: Go on.\nClient: {text}\n" for _, text in said.values()))
+    doc._.mi = {"counselling": True}
+    for turn, (behaviour, text) in zip(list(doc.spans["turns"])[1::2], said.values(), strict=True):
+        turn._.utterances = [{"start_char": 0, "end_char": len(text), "behaviour": behaviour}]
+    assert sections_of(alone.get_pipe("talkturn_summarizer")(doc)) == {
+        section: f'The patient reports: "{text}"' for section, (_, text) in said.items()
+    }
+
+
+def test_who_the_patient_is_stays_out_of_the_note(summarize):
+    texts = ["What is your address?", "I live at 4 Mill Lane, Leeds.", "Any cough?", "Yes."]
+    assert "Mill" not in " ".join(sections_of(summarize(turns_of(texts))).values())

@@ -57,6 +57,7 @@ CHIEF_COMPLAINT = FactList(COMPLAINT, "Chief complaint", 2 * ESSENTIAL)
 HEADINGS = [listed.heading for listed in (CHIEF_COMPLAINT, *LISTS.values())]
 # These names say nothing without the speaker's words.
 _EMPTY_NAMES = ("lives with", "occupation", "exercise habit", "surgery", "diet")
+_EMPTY_DENIALS = ("lives with", "lives alone", "occupation", "diet")
 # The details that follow a name, and those that stand in brackets.
 _FOLLOWING = {"medication": ("dose", "frequency"), "order": ("dose", "frequency", "when")}
 _BRACKETED = {
@@ -96,14 +97,14 @@ def holders_of(fact: Fact, statements: Statements) -> list[int]:
 
 
 def has_list(fact: Fact) -> bool:
-    is_empty = fact["name"] in _EMPTY_NAMES and fact["status"] != "denied"
+    is_empty = fact["name"] in (_EMPTY_DENIALS if fact["status"] == "denied" else _EMPTY_NAMES)
     return (fact["kind"], fact["status"]) in LISTS and not is_empty
 
 
 def describe(fact: Fact) -> str:
     """A medicine keeps the name by which it was called."""
     kind, details = fact["kind"], fact["details"]
-    name = fact["said"] if kind == "medication" else fact["name"]
+    name = fact["said"] if kind == "medication" or _is_drug_allergy(fact) else fact["name"]
     if fact["status"] == "denied":
         return _tidy(name)
     stopped = fact["status"] == "stopped"
@@ -121,6 +122,10 @@ def describe(fact: Fact) -> str:
     )
     noted = ", ".join(_tidy(note) for note in notes if note and note.lower() not in text.lower())
     return f"{text} ({noted})" if noted else text
+
+
+def _is_drug_allergy(fact: Fact) -> bool:
+    return fact["kind"] == "allergy" and fact["type"] == "drug" and fact["name"] != "drug allergy"
 
 
 def _tidy(text: str) -> str:

@@ -186,7 +186,10 @@ class Note:
         if best is None:
             return float("inf")
         quote, statement = self.quotes[best], self.statements.all[best]
-        if "opening" in statement.question_cues:
+        parts = self.statements.parts
+        if "opening" in statement.question_cues and any(
+            parts.has_content[p] for p in statement.said
+        ):
             self.statements.set_question(statement, [])
         quote.section, quote.words = COMPLAINT, self.writer.words(statement)
         quote.value += ESSENTIAL

@@ -56,7 +56,8 @@ class Parts:
         opens = np.minimum.reduceat(np.where(quoted, np.arange(len(words)), len(words)), firsts)
         norms, opens = [*words.norms, ""], opens.tolist()
         self.openings = [norms[at] for at in opens]
-        self.has_content = np.logical_or.reduceat(quoted & words.is_content, firsts).tolist()
+        content = quoted & words.is_content & ~words.among(("correct", "true"))
+        self.has_content = np.logical_or.reduceat(content, firsts).tolist()
         self.cues: list[set[str]] = [set() for _ in self.spans]
         for cue in found:
             part = self.of_word(cue.first_word)

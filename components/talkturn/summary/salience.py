@@ -126,6 +126,8 @@ class Appraisal:
 def _is_idle(statement: Statement, content_words: int) -> bool:
     """Whether it is a greeting, a signpost or a scrap."""
     cues, asked = statement.cues, statement.question_cues if statement.asked else ()
+    if "identity" in cues | statement.question_cues and "presents" not in cues:
+        return content_words < 2 * IDLE_WORDS
     if not content_words or ("signpost" in asked and content_words < IDLE_WORDS):
         return True
     if not statement.asked and (content_words < 2 or statement.length < 3):

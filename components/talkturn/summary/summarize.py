@@ -81,7 +81,7 @@ def _items(
 
 
 def _with_headings(items: list[Item], written: list[Item]) -> list[Item]:
-    """Any entry may be the first of its list, so each pays for a heading that is not yet written."""
+    """Any entry may be the first of its list, so each pays for a heading not yet written."""
     headings = set(map(list_of, written))
     return [
         replace(item, words=item.words + len(heading.split()))
