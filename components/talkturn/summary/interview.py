@@ -17,15 +17,15 @@ CONTEXT = "Context"
 # A good statement is then worth about 1.
 SCALE = 20
 # What the clinician volunteers says less of how the patient is.
-CLINICIAN_SHARE = 0.2
+CLINICIAN_SHARE = 0.4
 FOLLOW_UP_SHARE, SHORT_LINE = 0.7, 10
 # Evidence comes before all else.
 FINDING_VALUES = {"present": 12.0, "unclear": 6.0, "denied": 3.0}
 # The paper takes one path from each slice. Here each slice's best gains this, so lines spread out.
 SLICE_VALUE = 0.05
 # A word with a lower semantic score has nothing to do with the lexicon.
-RELATED = 0.6
-WORD_PRICE = 0.012
+RELATED = 0.45
+WORD_PRICE = 0.004
 
 
 def title(doc: Doc, item: str) -> str:
