@@ -28,7 +28,7 @@ def passage_marks(name: str) -> dict[str, dict[int, list[Mark]]]:
 
 
 def _on_turns(conversation: Conversation, marks: Sequence[tuple[int, str, str]]) -> Marked:
-    by_turn = defaultdict(list)
+    by_turn: dict[int, list[Mark]] = defaultdict(list)
     for turn, item, status in marks:
         by_turn[turn].append((0, len(conversation.turns[turn].text), item, status))
     return conversation, by_turn

@@ -35,6 +35,8 @@ ASKED = 0.4
 OFF_TOPIC = 0.1
 # How sure the meaning of an answer on suicide must be, and the frame of a question that it denies.
 SURE, SURE_PRESENT, SURE_FRAME = 0.75, 0.65, 0.55
+# Unrelated talk can pass for a "yes". If the dialogue layer is less sure, the detector must not be.
+CLEAR_YES = 0.93
 # How many passages of an answer are read.
 LONGEST_ANSWER = 4
 # The enquiry into plan, means and attempts is over after this many turns without such a question.
@@ -85,6 +87,9 @@ class Questions:
     def _question(self, reading: Reading) -> Question | None:
         passages, mention, prob = self.passages, reading.mention, reading.prob(*FRAMES)
         row, item, place = mention.row, mention.item, self.statements.cue(mention)
+        # "Has it ever been so bad that you thought of suicide?" does not ask about mood.
+        if mention.kind == GUESS and item != SUICIDE and (row, SUICIDE) in passages.matches:
+            return None
         if prob >= ASKED:
             frames = {frame: reading.probs.get(frame, 0) for frame in FRAMES}
             return Question(row, item, prob, frames, mention.place(passages), place)
@@ -190,6 +195,8 @@ class Questions:
         if not is_plain and (
             prob < (SURE if status == DENIED else SURE_PRESENT) or self.passages.asks(reply.row)
         ):
+            return False
+        if not is_plain and exchange.polarity == YES and max(prob, exchange.confidence) < CLEAR_YES:
             return False
         if max(question.frames.values()) < SURE_FRAME and exchange.polarity == NO:
             return False

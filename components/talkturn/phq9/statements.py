@@ -25,6 +25,8 @@ SUICIDE_IN_WORDS, SUICIDE_IMPLIED = 0.6, 0.75
 SIGN_IN_WORDS, SIGN_IMPLIED = 0.35, 0.6
 # A denial of suicide is unclear if the opposite is this likely.
 DOUBT, DOUBT_IF_QUALIFIED = 0.25, 0.02
+# A shorter turn, such as "Oh, yes", says nothing by itself.
+FEWEST_WORDS = 3
 
 
 class Reading(NamedTuple):
@@ -113,6 +115,8 @@ class Statements:
         return Place(turn, max(start, passage.start), min(end, passage.end))
 
     def _stands_alone(self, mention: Mention) -> bool:
+        if mention.kind == GUESS and self.passages.spoken.lengths[mention.row] < FEWEST_WORDS:
+            return False
         before = self.passages.of_turn(self.passages.turns[mention.row] - 1)
         is_on_topic = self.relevance[before, mention.item].max(initial=0) >= FINDING
         in_reply = bool(before) and self.roles[before[0]] != self.roles[mention.row]
