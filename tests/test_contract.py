@@ -18,6 +18,7 @@ FACTORIES = sorted(
     {point.name for point in entry_points(group="spacy_factories") if "talkturn" in point.name}
     - {"talkturn_stanza", "talkturn_transformer"}
 )
+NEED_NO_TRAINING = ("dialogue", "featurizer", "fidelity", "medications", "facts")
 NAME = "Zyxwarden"
 TEXTS = [
     "",
@@ -60,6 +61,12 @@ def test_the_contract_covers_every_factory(nlp):
     assert sorted(nlp.pipe_names) == FACTORIES
 
 
+def test_what_a_component_requires_an_earlier_one_assigns(nlp):
+    analysis = nlp.analyze_pipes()
+    assert not any(analysis["problems"].values())
+    assert all(each["assigns"] or each["requires"] for each in analysis["summary"].values())
+
+
 def test_factories_need_no_import_and_bring_no_heavy_one():
     script = f"""
 import importlib.util, sys, spacy
@@ -90,7 +97,7 @@ def test_an_unfitted_component_says_so_and_can_be_saved(factory, tmp_path):
     except talkturn.TalkturnError as error:
         assert factory in str(error)
     else:
-        assert factory in ("talkturn_featurizer", "talkturn_fidelity", "talkturn_medications")
+        assert factory.removeprefix("talkturn_") in NEED_NO_TRAINING
         assert len(doc.spans["turns"]) == 2
 
 

@@ -6,7 +6,9 @@ from talkturn.language import blank
 from talkturn.loading import load
 from talkturn.privacy import guard_saving
 from talkturn.readers import read
+from talkturn.report.frames import to_frames
 from talkturn.report.notebook import show_docs_in_notebook
+from talkturn.report.records import read_records, to_record
 from talkturn.transcript import Conversation, Turn, make_doc
 
 guard_saving()
@@ -22,4 +24,7 @@ __all__ = [
     "load",
     "make_doc",
     "read",
+    "read_records",
+    "to_frames",
+    "to_record",
 ]

@@ -97,8 +97,6 @@ class RoleInferrer(ConversationPipe):
         self.model = LinearModel.from_state(weights)
 
 
-@Language.factory(
-    "talkturn_roles", requires=["span._.speaker"], assigns=["span._.role", "span._.role_inferred"]
-)
+@Language.factory("talkturn_roles", requires=[], assigns=["span._.role", "span._.role_inferred"])
 def make_roles(nlp: Language, name: str) -> RoleInferrer:
     return RoleInferrer(name)

@@ -1,1 +1,5 @@
-"""How well coders, or a coder and the model, agree."""
+"""A whole study: its metadata, comparisons of groups, coders' agreement, and its methods."""
+
+from talkturn.study.agreement import measure_agreement
+
+__all__ = ["measure_agreement"]
