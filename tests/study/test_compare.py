@@ -1,6 +1,7 @@
 import csv
 import json
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,8 @@ from scipy import stats
 
 from talkturn import __version__
 from talkturn.cli import main
+from talkturn.loading import pipeline_path
+from talkturn.study.methods import methods_text
 
 STUDY = Path(__file__).parents[2] / "examples" / "study"
 
@@ -105,3 +108,11 @@ def test_methods_says_what_was_done(analysed):
     assert {row["talkturn_version"] for row in table(analysed / "conversations.csv")} == {
         __version__
     }
+
+
+def test_accuracy_is_claimed_only_for_the_bundled_weights(tmp_path):
+    pipeline = shutil.copytree(pipeline_path("md"), tmp_path / "mine")
+    assert "Cross-validated on" in methods_text(pipeline, {}, Counter(), failures=0)
+    (pipeline / "talkturn_mi_coder/state.msgpack").write_bytes(b"retrained")
+    text = methods_text(pipeline, {}, Counter(), failures=0)
+    assert ("Cross-validated on" in text, text.count("does not apply")) == (False, 1)

@@ -21,7 +21,7 @@ FAMILIES = {
 PLOTTED = (
     "reflection_to_question",
     "percent_mi_consistent",
-    "percent_open_questions",
+    "clinician_word_share",
     "percent_change_talk",
 )
 SIGNIFICANCE = 0.05

@@ -89,9 +89,11 @@ def _material(counts: Counter[str], failures: int) -> Iterator[str]:
 def _validity(measure: dict[str, Any], component: Path, size: str) -> str:
     """The figures hold only for the bundled weights, which replace an earlier release's on load."""
     own, bundled = (_state(folder) for folder in (component, BUNDLED / size / component.name))
-    if own == bundled or stock_size(own):
-        return measure["validity"].format(**measure.get("both", {}), **measure.get(size, {}))
-    return "This component was not the bundled one, so its published accuracy does not apply."
+    if own != bundled and not stock_size(own):
+        return "This component was not the bundled one, so its published accuracy does not apply."
+    if size not in measure:
+        return "Its accuracy is given in talkturn's documentation (docs/accuracy.md)."
+    return measure["validity"].format(**measure[size])
 
 
 def _state(folder: Path) -> bytes:

@@ -18,7 +18,10 @@ from talkturn.typed_labels import listed, usual_spellings
 
 MI_SCORE, MI_COUNT, TOPIC, PHQ9 = "mi_score", "mi_count", "topic_share", "phq9"
 # They are as doubtful as the score that is made of them.
-PARTS_OF = {"percent_complex_reflections": ("n_simple_reflection", "n_complex_reflection")}
+PARTS_OF = {
+    "percent_complex_reflections": ("n_simple_reflection", "n_complex_reflection"),
+    "percent_open_questions": ("n_open_question", "n_closed_question"),
+}
 DATE_LAYOUTS = (
     *("%Y/%m/%d", "%d.%m.%Y", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%b-%y", "%b %d, %Y"),
     *("%B %d, %Y", "%d/%m/%Y", "%m/%d/%Y", "%d/%m/%y", "%m/%d/%y", "%d-%m-%Y", "%m-%d-%Y"),
