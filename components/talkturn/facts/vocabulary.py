@@ -18,23 +18,9 @@ FILES = {
     "parts": "",
     "care": "",
 }
-NUMBERS = [
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "twelve",
-    "fifteen",
-    "twenty",
-    "thirty",
-]
-NUMBERS += [str(number) for number in range(1, 41)]
+_SPOKEN = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+sixteen seventeen eighteen nineteen twenty thirty forty fifty"""
+NUMBERS = [*_SPOKEN.split(), *map(str, [*range(1, 21), 25, 30, 35, 40, 50])]
 
 
 class Concept(NamedTuple):
