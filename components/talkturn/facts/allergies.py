@@ -9,7 +9,7 @@ from talkturn.facts.merging import merge
 from talkturn.facts.visit import Visit, says
 
 ANY_DRUG, ANY_FOOD = "drug allergy", "food allergy"
-_ALLERGY_WORDS = frozenset(["allergy", "allergies", "allergic", "nkda"])
+_ALLERGY_WORDS = frozenset(["allergy", "allergies", "allergic", "nkda", "reactions", "reacted"])
 # "An antibiotic, I think it was Septra" is one allergy.
 _BROAD_CLASSES = ("antibiotic", "painkiller")
 # Words after "allergic" in which its objects are looked for.
@@ -25,16 +25,23 @@ def find_allergies(visit: Visit, medicines: list[Medicine]) -> list[Fact]:
     ]
     drugs = {at for each in medicines for at in each.span}
     for at, word in enumerate(visit.spoken):
-        if word in _ALLERGY_WORDS and visit.english[visit.turns[at]]:
+        if word in _ALLERGY_WORDS and visit.english[visit.turns[at]] and _is_meant(visit, at):
             facts += _read(visit, at, drugs)
     for fact in facts:
         if fact.status == PRESENT:
-            _add_reaction(visit, fact)
+            _add_reaction(visit, fact, drugs)
     merged = merge(visit, sorted(facts, key=lambda fact: fact.span.start))
     # "No other allergies" beside penicillin must not read as "none known".
     if any(f.type == "drug" and f.name != ANY_DRUG and f.status == PRESENT for f in merged):
         return [fact for fact in merged if fact.name != ANY_DRUG]
     return merged
+
+
+def _is_meant(visit: Visit, at: int) -> bool:
+    """Not "anything for your allergies", and a reaction only if it is to medicines."""
+    if visit.spoken[at].startswith("react"):
+        return says("asks_reactions", visit.plain(range(at, at + 7)))
+    return not says("treats_allergy", visit.before(at, 8))
 
 
 def _status(medicine: Medicine) -> str | None:
@@ -93,9 +100,10 @@ def _answered(
     is_unnamed = (
         exchange.polarity == YES and not found and says("any_drug", visit.question(exchange))
     )
-    if name and (exchange.polarity == NO or is_unnamed):
+    is_none = exchange.polarity == NO or says("knows_none", visit.plain(answer[0]))
+    if name and (is_none or is_unnamed):
         reply = visit.dialogue.utterances.place(exchange.reply or 0)
-        status = UNCLEAR if is_unnamed else DENIED
+        status = DENIED if is_none else UNCLEAR
         yield Fact("allergy", name, status, span, ANSWERED, [reply], type=_type(name))
 
 
@@ -131,7 +139,7 @@ def _unlisted(visit: Visit, span: range, drugs: set[int]) -> Iterator[Fact]:
         item = []
 
 
-def _add_reaction(visit: Visit, fact: Fact) -> None:
+def _add_reaction(visit: Visit, fact: Fact, drugs: set[int]) -> None:
     word = fact.span.start
     sentence = visit.sentence(word)
     spans = [range(word, sentence.stop), sentence]
@@ -142,5 +150,7 @@ def _add_reaction(visit: Visit, fact: Fact) -> None:
             spans += visit.answer(exchange)
     if reaction := visit.quote("reaction", *spans):
         denial = visit.dialogue.assertion(*reaction).negated
-        if not denial or reaction.start - denial.end > 20:
+        between = range(fact.span.stop, visit.span(reaction).start)
+        is_own = fact.type == "drug" or drugs.isdisjoint(between)
+        if is_own and (not denial or reaction.start - denial.end > 20):
             fact.details["reaction"] = reaction

@@ -11,46 +11,10 @@ from talkturn.facts.visit import Visit, frame, says
 THOUGHT_REACH, EXAM_REACH = 16, 60
 # The most words that are added on one side of a name.
 MODIFIERS = 4
-_NO_MODIFIERS = frozenset(
-    [
-        "like",
-        "called",
-        "think",
-        "thinks",
-        "little",
-        "bit",
-        "appreciate",
-        "notice",
-        "note",
-        "hear",
-        "feel",
-        "seeing",
-        "shows",
-        "showed",
-        "got",
-        "sounds",
-        "looks",
-        "probably",
-        "likely",
-        "maybe",
-        "possibly",
-        "having",
-        "kind",
-        "sort",
-        "known",
-        "problem",
-        "exam",
-        "going",
-        "today",
-        "consistent",
-        "definitely",
-        "basically",
-        "essentially",
-        "actually",
-        "experiencing",
-        "suffering",
-    ]
-)
+_NO_MODIFIERS = """like called think thinks little bit appreciate notice note hear feel seeing shows
+showed got sounds looks probably likely maybe possibly having kind sort known problem exam going
+today consistent definitely basically essentially actually experiencing suffering developed pretty
+""".split()  # noqa: SIM905
 _ALSO_MODIFIERS = frozenset(["right", "back", "-", "+", "full", "well", "one", "two", "three"])
 _TREATMENTS = ("surgery", "stay", "replacement", "repair", "tomy", "plasty", "section", "therapy")
 _LINKS = frozenset(["of", "in", "on", "over", "at", "along", "around"])
@@ -141,6 +105,7 @@ def find_impressions(visit: Visit, mentions: list[Mention]) -> list[Fact]:
             or assertion.past
             or says("as_known", before)
             or " if " in f" {before}"
+            or "anything" in before
         ):
             continue
         is_excluded = (assertion.negated and not assertion.hedged) or "not think" in before

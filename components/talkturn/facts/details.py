@@ -1,19 +1,25 @@
 """Onset, severity and amount, in the speaker's words, and which symptom is the complaint."""
 
-from talkturn.dialogue import NO, Place
+import re
+
+from talkturn.dialogue import NO, YES, Place, fold
 from talkturn.facts.fact import DENIED, HABITS, IMPLIED, PAST, PRESENT, Fact
 from talkturn.facts.questions import DESCRIBED
-from talkturn.facts.visit import OPENING, Visit, says
+from talkturn.facts.visit import OPENING, Visit, frame, says
 
 # People open with these on their way to the real complaint.
 _GENERAL = ("stress", "feeling unwell", "anxiety", "injury", "fall", "clicking or popping")
 # How many questions after the complaint can still be about it.
 COMPLAINT_REACH = 14
+# How many turns later a side can be corrected.
+CORRECTION_REACH = 20
+_SIDE = re.compile("left|right")
 
 
 def add_details(visit: Visit, fact: Fact) -> None:
     """For what one passage says, before merging."""
-    if fact.status == DENIED or (fact.strength == IMPLIED and fact.kind == "social"):
+    is_told = fact.strength == IMPLIED and (fact.kind == "social" or bool(fact.evidence))
+    if fact.status == DENIED or is_told:
         return
     word = fact.span.start
     exchange = visit.exchange(word) if fact.evidence and visit.is_clinician(word) else None
@@ -25,10 +31,35 @@ def add_details(visit: Visit, fact: Fact) -> None:
         _describe_habit(visit, fact, spans if exchange else [visit.sentence(word)])
     elif fact.name in DESCRIBED:
         _put(visit, fact, "words", visit.quote(DESCRIBED[fact.name], *spans))
-    elif fact.kind != "family":
+    elif fact.kind == "history" or (fact.kind != "family" and not _is_earlier(visit, word)):
         _put(visit, fact, "onset", visit.quote("onset", *spans))
         if fact.kind == "symptom":
             _put(visit, fact, "severity", visit.quote("severity", *spans))
+
+
+def _is_earlier(visit: Visit, word: int) -> bool:
+    """Whether this is said of an earlier episode."""
+    exchange = visit.exchange(word)
+    question = visit.question(exchange) if exchange else ""
+    return says("earlier_episode", f"{question} . {visit.plain(visit.clause(word))}")
+
+
+def correct_side(visit: Visit, fact: Fact) -> None:
+    """As in "My right knee. Sorry, not the right knee, the left."."""
+    site = fact.details.get("site")
+    if not (site and (said := _SIDE.search(visit.text(site).lower()))):
+        return
+    name = visit.text(site).lower().split()[-1]
+    for turn in range(site.turn, min(site.turn + CORRECTION_REACH, len(visit.roles))):
+        text = fold(visit.words.texts[turn])
+        for match in frame("side_corrected").finditer(text) if said[0] in text else ():
+            start = match.end()
+            side = re.match(rf"(?:left|right)(?: {re.escape(name)})?", text[start : start + 40])
+            words = visit.words.between(turn, match.start(), start + 20)
+            others = [t for t in visit.terms_in(words, "sites") if visit.spoken[t.end - 1] != name]
+            if side and said[0] in match[0] and not others and not visit.is_clinician(words.start):
+                fact.evidence.append(site)
+                fact.details["site"] = Place(turn, start, start + side.end())
 
 
 def _put(visit: Visit, fact: Fact, name: str, place: Place | None) -> None:
@@ -85,8 +116,14 @@ def _describe_complaint(visit: Visit, fact: Fact, word: int, others: set[str]) -
     opened = visit.exchange(word) or next(iter(following), None)
     told = [visit.sentence(word), *(visit.answer(opened) if opened else ())]
     _put(visit, fact, "onset", visit.quote("onset", *told))
+    earlier = -1
     for exchange in visit.exchanges_after(word - 12, COMPLAINT_REACH):
         question, answer = visit.question(exchange), visit.answer(exchange)
+        earlier -= 1
+        if says("earlier_episode", question) and exchange.polarity == YES:
+            earlier = 1  # "When did that start?" is now about the earlier episode.
+        if earlier >= 0:
+            continue
         asked = visit.dialogue.utterances.words(exchange.question)
         terms = visit.terms_in(asked, "symptom", "social", "history")
         if any(term.name in others or term.section != "symptom" for term in terms):

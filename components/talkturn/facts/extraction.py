@@ -7,7 +7,7 @@ from spacy.tokens import Doc
 from talkturn import dialogue
 from talkturn.facts.allergies import find_allergies
 from talkturn.facts.assessment import find_advice, find_findings, find_impressions
-from talkturn.facts.details import add_details, mark_complaint
+from talkturn.facts.details import add_details, correct_side, mark_complaint
 from talkturn.facts.fact import as_json
 from talkturn.facts.medicines import read_medicines, reconcile
 from talkturn.facts.mentions import find_mentions
@@ -39,6 +39,8 @@ def find_facts(doc: Doc, vocabulary: Vocabulary) -> list[dict[str, Any]]:
     for fact in said:
         add_details(visit, fact)
     history = merge(visit, said)
+    for fact in history:
+        correct_side(visit, fact)
     mark_complaint(visit, history)
     facts = [
         *history,

@@ -1,11 +1,13 @@
 """Finding where a symptom, a condition or a habit is named, whatever is then said of it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
+from talkturn.dialogue import NO
 from talkturn.facts.composition import COMPLAINTS, PLACES, Parts, Reading
 from talkturn.facts.visit import Visit, says
 from talkturn.facts.vocabulary import Term
@@ -13,6 +15,8 @@ from talkturn.facts.vocabulary import Term
 CONCEPTS = ("symptom", "history", "social")
 # How many words back "Any blood?" looks for what is being talked about.
 TOPIC_REACH = 70
+# The most words from a question's complaint to its echo, and round a pain to its likely site.
+ECHO_REACH, SITE_REACH = 25, 120
 _SIDES = ("left", "right", "both", "lower", "upper", "middle")
 _PROBLEMS = ("problem", "problems", "trouble", "issue", "issues", "bothering", "acting", "playing")
 _FUNCTION_OF = {
@@ -25,6 +29,10 @@ _PLAIN_NAMES = {"blood": "bleeding", "sores": "skin sores"}
 _CONDITION = re.compile(
     r"\w{3,}(?:itis|ectomy|otomy|plasty|opathy|a?emia|(?<!gn)osis|(?<!ar)[^r]oma)"
 )
+# "Chronic disease" names none.
+_NO_NAMES = """other another chronic serious major medical term associated related known underlying
+genetic inherited hereditary rare common significant similar specific particular certain new bad"""
+_GUT = ("diarrhea", "nausea", "vomiting", "constipation", "bloating", "stool")
 _CONDITION_HEADS = frozenset(["disease", "syndrome", "disorder", "deficiency", "palsy"])
 
 
@@ -40,6 +48,8 @@ class Mention(NamedTuple):
     is_vague: bool = False
     # Only a function is named, as in "How is your appetite?".
     is_probe: bool = False
+    # The complaint of parts.txt that its name was put together from.
+    part: str | None = None
 
 
 def find_mentions(visit: Visit) -> list[Mention]:
@@ -86,6 +96,7 @@ def _unlisted_conditions(visit: Visit, named: set[int]) -> Iterator[Mention]:
             and words.ends[first - 1] == words.starts[first]
         )
         is_named = first >= visit.sentence(at).start and words.is_content[first]
+        is_named = is_named and words.norms[first] not in _NO_NAMES.split()
         if is_named and at not in named and visit.english[visit.turns[at]]:
             span = range(first, at + 1)
             yield Mention("history", visit.text(visit.place(span)).lower(), span, span)
@@ -99,11 +110,13 @@ def _is_condition(word: str) -> bool:
 def _composed(visit: Visit, parts: Parts) -> Iterator[Mention]:
     sites: list[Term] = []
     has_pain = False
+    asked: list[Mention] = []
     for index, part in enumerate(parts.terms):
         if parts.is_place(index):
             continue
         readings = parts.readings(index, sites)
-        if part.name == "pain" and not has_pain:
+        echoed = _echoed(visit, part, asked)
+        if part.name == "pain" and not (has_pain or echoed):
             readings = chain(readings, _site_nearby(visit, parts, index))
         for sites, is_loose in readings:
             if found := [
@@ -113,7 +126,9 @@ def _composed(visit: Visit, parts: Parts) -> Iterator[Mention]:
                 has_pain |= part.name == "pain"
                 break
         else:
-            sites, found = [], list(_without_site(visit, part))
+            sites, found = [], echoed or list(_without_site(visit, part))
+        if visit.is_clinician(part.first):
+            asked = [*asked[-8:], *found]
         yield from found
     for part in parts.terms:
         name = part.section == "functions" and visit.vocabulary.pairs.get((part.name, "trouble"))
@@ -125,6 +140,8 @@ def _composed(visit: Visit, parts: Parts) -> Iterator[Mention]:
 def _at_site(visit: Visit, part: Term, site: Term, *, is_loose: bool) -> Mention | None:
     is_normal, is_bodily = part.name == "normal", site.section == "sites"
     name = visit.vocabulary.pairs.get((site.name, "trouble" if is_normal else part.name))
+    if part.name == "swelling" and visit.spoken[site.first] in ("ankles", "feet"):
+        name = "leg swelling"  # On both sides it is edema, and not an injury.
     if not name and is_bodily and part.section == "complaints" and not is_loose:
         plain = _PLAIN_NAMES.get(part.name, part.name)
         name = plain if part.name in visit.vocabulary.unplaced else f"{site.name} {plain}"
@@ -138,25 +155,54 @@ def _at_site(visit: Visit, part: Term, site: Term, *, is_loose: bool) -> Mention
     head, span = range(part.first, part.end), range(min(part.first, first), max(part.end, site.end))
     is_near = len(span) < 16 and visit.sentence(first).stop == visit.sentence(part.first).stop
     where = range(first, site.end) if is_bodily else None
-    return Mention("symptom", name, span if is_near else head, head, is_normal, where)
+    return Mention(
+        "symptom", name, span if is_near else head, head, is_normal, where, part=part.name
+    )
+
+
+def _echoed(visit: Visit, part: Term, asked: list[Mention]) -> list[Mention]:
+    """After "Any chest pain?", "No pain" is about the chest."""
+    same = [each for each in asked if each.part == part.name]
+    if not (same and (exchange := visit.answering(part.first))):
+        return []
+    opening = visit.dialogue.utterances.first_words[exchange.questions[0]]
+    names = list(dict.fromkeys(each.name for each in same if each.span.start >= opening))
+    span = range(part.first, part.end)
+    is_near = part.first - same[-1].span.stop < ECHO_REACH
+    is_sure = len(names) == 1 and exchange.polarity != NO
+    if not (is_near and (is_sure or visit.assertion(span).negated)):
+        return []
+    return [Mention("symptom", name, span, span) for name in names]
 
 
 def _site_nearby(visit: Visit, parts: Parts, index: int) -> Iterator[Reading]:
     """Where the first pain is: "It hurts." "Where?" "In my knee."."""
     first, end = parts.terms[index][:2]
-    if visit.is_clinician(first) or not visit.assertion(range(first, end)).is_affirmed:
+    if visit.is_clinician(first):
+        exchange = visit.exchange(first) if "where" in visit.before(first).split() else None
+        spans = visit.answer(exchange)[:2] if exchange else []
+    elif visit.assertion(range(first, end)).is_affirmed:
+        spans = [visit.sentence(first), range(end, end + 20), range(first - 50, first)]
+    else:
         return
-    spans = [visit.sentence(first), range(end, end + 20), range(first - 50, first)]
-    for exchange in visit.exchanges_after(end, 4):
+    for exchange in visit.exchanges_after(end, 4) if spans else ():
         spans += visit.answer(exchange)[:2] * ("where" in visit.question(exchange))
     near = range(max(index - 8, 0), min(index + 12, len(parts.terms)))
     free = [
         parts.terms[i] for i in near if parts.terms[i].section == "sites" and not parts.leads(i)
     ]
-    for span in spans:
-        for site in free:
-            if site.first in span and site not in parts.used and not visit.is_clinician(site.first):
-                yield Reading([site])
+    found = [
+        site
+        for span in spans
+        for site in free
+        if site.first in span
+        and site not in parts.used
+        and (not visit.is_clinician(site.first) or says("asks_how", visit.before(site.first)))
+    ]
+    # "I planted my foot" is said once, and the knee again and again.
+    around = visit.terms_in(range(first - SITE_REACH, first + SITE_REACH), "sites")
+    counts = Counter(term.name for term in around)
+    yield from (Reading([site]) for site in sorted(found, key=lambda s: -min(counts[s.name], 3)))
 
 
 def _without_site(visit: Visit, part: Term) -> Iterator[Mention]:
@@ -165,6 +211,12 @@ def _without_site(visit: Visit, part: Term) -> Iterator[Mention]:
     topics = []
     if part.name in ("blood", "mucus"):
         topics = visit.terms_in(range(part.first - TOPIC_REACH, part.first), "functions", "symptom")
+    elif part.name in ("frequency", "burning"):
+        topics = visit.terms_in(range(part.first - 25, part.first), "functions")[-1:]
+        topics = [topic for topic in topics if topic.name == "urine"]
+    elif part.name == "cramps":
+        near = visit.terms_in(range(part.first - 2 * TOPIC_REACH, part.end + 20), "symptom")
+        topics = [part._replace(name="abdomen")] * any(term.name in _GUT for term in near)
     elif part.name == "tightness" and word != "heavy":
         topics = visit.terms_in(range(part.first - 25, part.first), "sites")[-1:]
         topics = [topic for topic in topics if topic.name == "chest"]
@@ -174,5 +226,7 @@ def _without_site(visit: Visit, part: Term) -> Iterator[Mention]:
         ):
             yield Mention("symptom", name, span, span)
             return
-    if part.section == "complaints" and word not in visit.vocabulary.words["placed"]:
-        yield Mention("symptom", _PLAIN_NAMES.get(part.name, part.name), span, span, is_vague=True)
+    is_placed = word in visit.vocabulary.words["placed"] and part.end - part.first == 1
+    if part.section == "complaints" and not is_placed:
+        name = _PLAIN_NAMES.get(part.name, part.name)
+        yield Mention("symptom", name, span, span, is_vague=True)

@@ -19,6 +19,7 @@ _NARROWER = {
     "injury": (),
     "bleeding": ("blood", "nosebleed", "blood in stool", "blood in urine"),
     "swelling": (),
+    "redness": ("red eye",),
     "stiffness": (),
     "lump": ("swollen glands",),
     "discharge": ("runny nose",),
@@ -94,6 +95,8 @@ def _is_covered(fact: Fact, facts: list[Fact]) -> bool:
     if fact.name not in _NARROWER:
         return False
     endings = (fact.name, *_NARROWER[fact.name])
+    # "No surgeries" beside an appendectomy meant no others.
+    is_outdone = fact.name in ("pain", "surgery")
     return any(
         other.kind == fact.kind
         and other.name != fact.name
@@ -101,7 +104,10 @@ def _is_covered(fact: Fact, facts: list[Fact]) -> bool:
         and (
             other.status == fact.status == PRESENT
             or (other.status == fact.status and " " not in fact.name)
-            or (fact.name == "pain" and other.status == PRESENT)
+            or (
+                is_outdone
+                and other.status in (PRESENT, PAST if fact.kind == "history" else PRESENT)
+            )
         )
         for other in facts
     )

@@ -22,6 +22,10 @@ def find_orders(visit: Visit, medicines: list[Medicine]) -> list[Fact]:
         if first is not fact:
             first.evidence.append(visit.place(fact.span))
             first.details = fact.details | first.details
+            is_dated = "when" in fact.details and fact.details["when"] == first.details["when"]
+            if is_dated if key == "followup" else first.name.lower() in fact.name.lower():
+                first.evidence.append(visit.place(first.span))
+                first.name, first.span = fact.name, fact.span
     specific = {fact.type for key, fact in found.items() if key not in _GENERAL}
     return [fact for key, fact in found.items() if key not in _GENERAL or fact.type not in specific]
 
@@ -40,10 +44,10 @@ def _prescriptions(visit: Visit, medicines: list[Medicine]) -> Iterator[tuple[st
             not o.is_class and o.span.start - each.span.stop < 40 for o in following
         ):
             continue
-        name = as_said(visit, each.span)
-        fact = Fact(
-            "order", f"stop {name}" if each.change == "stopped" else name, PRESENT, each.span
-        )
+        form = frame("drug_form").match(visit.after(each.span.stop, 4))
+        span = range(each.span.start, each.span.stop + (len(form[0].split()) if form else 0))
+        name = as_said(visit, span)
+        fact = Fact("order", f"stop {name}" if each.change == "stopped" else name, PRESENT, span)
         fact.type, fact.details = "medication", dict(each.details)
         fact.change = each.change if each.change in CHANGES else None
         yield f"{each.name} {each.change == 'stopped'}", fact
@@ -72,8 +76,7 @@ def _tests(visit: Visit) -> Iterator[tuple[str, Fact]]:
         if not _is_decided(visit, span, near) or says("done", near):
             continue
         span = widen(visit, span, before=0)
-        sites = visit.terms_in(range(term.first - 1, term.first), "sites")
-        span = range(span.start - len(sites[:1]), span.stop)
+        span = range(_site_start(visit, term.first), span.stop)
         fact = Fact("order", as_said(visit, span), PRESENT, span, type=term.section)
         if when := visit.quote(
             "when", range(span.stop, min(span.stop + 8, visit.clause(term.first).stop))
@@ -83,6 +86,15 @@ def _tests(visit: Visit) -> Iterator[tuple[str, Fact]]:
         yield term.name if is_one else visit.plain(range(term.first, term.end))[:6], fact
 
 
+def _site_start(visit: Visit, first: int) -> int:
+    """Takes in "right knee" before "MRI", and "renal artery" before "ultrasound"."""
+    start = max(visit.clause(first).start, first - 3)
+    sites = {at for t in visit.terms_in(range(start, first), "sites") for at in range(*t[:2])}
+    while first > start and (first - 1 in sites or says("test_site", visit.spoken[first - 1])):
+        first -= 1
+    return first
+
+
 def _follow_ups(visit: Visit) -> Iterator[tuple[str, Fact]]:
     """A visit that is planned or has a date, and does not hang on getting worse."""
     for sentence, text in visit.statements:
@@ -90,10 +102,12 @@ def _follow_ups(visit: Visit) -> Iterator[tuple[str, Fact]]:
             first, last = (visit.locate(sentence, at) for at in (match.start(), match.end() - 1))
             span = range(first, last + 1)
             before, after = visit.before(first, 10), visit.after(span.stop, 8)
-            when = visit.quote("when", range(span.stop, min(span.stop + 14, sentence.stop)))
+            later = range(last, min(span.stop + 14, sentence.stop))
+            when = visit.quote("when", later, range(max(sentence.start, first - 12), first))
             is_timed = when is not None and visit.text(when).lower() != "today"
             is_planned = says("plans", before) and not says("needs_a_date", match[0])
             is_planned = is_planned and not says("warns", f"{visit.before(first, 45)} {after}")
+            is_planned &= match[0] != "appointment" or says("books", before)
             is_ordered = (is_timed or is_planned) and not says("sooner", after)
             if is_ordered and not says("done", before) and _is_decided(visit, span, before):
                 span = range(first, span.stop + after.startswith(("back", "again")))

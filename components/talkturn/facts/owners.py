@@ -26,7 +26,9 @@ def is_family_talk(visit: Visit, word: int) -> bool:
     for exchange in visit.exchanges_before(word, FAMILY_QUESTIONS):
         question = visit.question(exchange)
         asked = visit.dialogue.utterances.first_words[exchange.question]
-        if says("family", question.replace(visit.proxy or "\n", "")):
+        if says("family", question.replace(visit.proxy or "\n", "")) and not says(
+            "introduces", question
+        ):
             return word - asked < FAMILY_WORDS and not says("lives", question)
         if says("about_self", question) and "anyone" not in question:
             break
@@ -38,8 +40,15 @@ def settle_owner(visit: Visit, fact: Fact, assertion: Assertion) -> bool:
     word = fact.span.start
     before = visit.before(word, 12)
     is_companion = visit.roles[visit.turns[word]] == OTHER
-    if fact.name in _SHARED or says("own", before):
-        return fact.name in _SHARED or not (is_companion and visit.proxy)
+    if fact.name in _SHARED:
+        return True
+    if fact.name in _PASSING and "think" in before:
+        return False
+    if says("own", before):
+        if not (visit.is_carer(word) or (is_companion and visit.proxy)):
+            return True
+        fact.kind = "family" if fact.kind == "history" else fact.kind
+        return fact.kind == "family" and is_family_talk(visit, word)
     named = assertion.other and visit.span(assertion.other)
     is_third = says("third_person", before) and not (
         visit.proxy or is_companion or visit.is_clinician(word)

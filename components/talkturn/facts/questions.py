@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from talkturn.dialogue import MAYBE, NO, YES, Answer, Assertion, Exchange
+from talkturn.dialogue import MAYBE, NO, YES, Answer, Assertion, Exchange, Place
 from talkturn.facts.fact import ANSWERED, DENIED, HABITS, IMPLIED, PAST, PRESENT, UNCLEAR, Fact
 from talkturn.facts.mentions import Mention
 from talkturn.facts.visit import Visit, says
@@ -10,6 +10,13 @@ from talkturn.facts.visit import Visit, says
 STATUS_OF = {YES: PRESENT, NO: DENIED, MAYBE: UNCLEAR}
 # These name a question, and the fact is the answer's words that fit a frame.
 DESCRIBED = {"occupation": "job", "lives with": "household", "last menstrual period": "length"}
+# What is asked about, and what says the same in an answer.
+_SHOWN_BY = {
+    "muscle aches": "body aches",
+    "body aches": "muscle aches",
+    "leg swelling": "ankle swelling",
+    "sore throat": "painful swallowing",
+}
 
 # The concepts that each utterance names, and whether it negates them.
 Names = Mapping[int, Mapping[str, bool]]
@@ -35,11 +42,15 @@ def read_question(
     if is_open or is_definite:
         # "When did the cough start?" shows a cough, whatever the answer.
         fact.strength, fact.evidence = IMPLIED, []
-        is_granted = says("asks_onset", before) or (is_definite and not says("asks_state", before))
+        is_over = says("is_over", visit.plain(visit.answer(exchange)[0]))
+        is_granted = says("asks_onset", before) or (says("asks_how", before) and not is_over)
+        is_granted |= is_definite and not says("asks_state", before)
         is_granted &= mention.kind != "history" or (
-            before.endswith(("your", "diagnosed with")) and mention.name != "surgery"
+            before.endswith(("your", "diagnosed with", "besides", "had"))
+            and mention.name != "surgery"
         )
-        return fact if is_granted and not (mention.is_vague or mention.is_absent) else None
+        is_vague = mention.is_vague and mention.name == "pain"
+        return fact if is_granted and not (is_vague or mention.is_absent) else None
     answer = visit.dialogue.answer(*visit.place(mention.span))
     if not answer or says("not_asking", before):
         return None
@@ -51,6 +62,8 @@ def read_question(
         status = _narrowed(visit, fact, assertion, exchange, status, names)
     if not others and (habit := _habit(visit, fact, exchange, status)):
         return habit
+    if mention.is_absent and mention.name in told:
+        return None
     if mention.is_absent:
         # "Are your bowels OK?" "No." is as often "no trouble" as "not OK".
         is_unable = status == DENIED and says("asks_able", visit.question(exchange))
@@ -79,29 +92,52 @@ def _answered(visit: Visit, mention: Mention, answer: Answer, names: Names) -> s
     """The dialogue layer compares words. Knowing which words are one concept, we can do better."""
     exchange = answer.exchange
     others, told = _named(mention, exchange, names)
-    is_changed = exchange.reply in names
-    is_last = visit.dialogue.utterances.of_word(mention.head.start) == exchange.question
     status = STATUS_OF.get(answer.polarity)
     if mention.name in told or answer.corrected:
         return status
+    reply = " ".join(map(visit.plain, visit.answer(exchange)[:2]))
     if (vague := mention.name.rpartition(" ")[2]) in told:
         return DENIED if told[vague] else None if others else PRESENT  # "It's swollen."
+    if _is_shown(mention.name, reply, others, told):
+        return PRESENT
     if mention.name == "fever" and told.get("feeling feverish") is False and not others:
         return None
-    if mention.name == "sick contacts" and told and exchange.polarity != NO:
-        return PRESENT
-    reply = " ".join(map(visit.plain, visit.answer(exchange)[:2]))
-    if told and exchange.polarity == NO and not says("opens_no", reply):
+    if says("unmeasured", reply):
+        return None if told else UNCLEAR
+    opens_no, opens_yes = says("opens_no", reply), says("yes", reply)
+    if mention.name == "sick contacts" and (told or opens_no or opens_yes):
+        return DENIED if exchange.polarity == NO or opens_no else PRESENT
+    if mention.part in ("trouble", "loss") and status == DENIED and answer.is_named:
+        # "Food doesn't taste right" negates the function, and not its loss.
+        status = DENIED if opens_no or (exchange.polarity == NO and not opens_yes) else None
+    is_last = visit.dialogue.utterances.of_word(mention.head.start) == exchange.question
+    if exchange.polarity == YES and opens_yes:
+        is_left = bool(others) and all(map(told.get, others))  # "Yes, but no bruising."
+        is_all = not (told or says("offers_choice", visit.question(exchange)))
+        if is_left or is_all or "both" in reply.split()[:6]:
+            return PRESENT
+    if status is None and told and not all(told.values()) and says("nothing_else", reply):
+        return DENIED
+    if told and exchange.polarity == NO and not opens_no:
         return None
     if exchange.polarity == NO and (is_last or others) and not says("excepts", reply):
         return DENIED if status != PRESENT or told or not answer.is_listed else status
-    if told and status != DENIED and (is_changed or told.keys() & others):
+    if told and status != DENIED and (exchange.reply in names or told.keys() & others):
         # The answer is about something else, or about another item of the list.
-        is_yes = not (told.keys() & others) and not others and says("yes", reply)
-        return PRESENT if is_yes else None
-    if status == UNCLEAR and exchange.polarity == YES and not others and is_last:
+        return PRESENT if opens_yes and not others else None
+    is_only = not others and (is_last or mention.name in names.get(exchange.question, ()))
+    if status == UNCLEAR and exchange.polarity == YES and is_only:
         return PRESENT  # "Any fever or temperature?" names one thing.
     return status
+
+
+def _is_shown(name: str, reply: str, others: set[str], told: dict[str, bool]) -> bool:
+    """An answer can affirm a symptom with neither a yes nor its name."""
+    return (
+        told.get(_SHOWN_BY.get(name, "")) is False
+        or (not others and says("only_when", reply))
+        or (name == "fever" and says("high_reading", reply))
+    )
 
 
 def _narrowed(
@@ -116,6 +152,8 @@ def _narrowed(
     reply = " ".join(map(visit.plain, visit.answer(exchange)[:2]))
     if assertion.negated and says("agrees", reply):
         return DENIED
+    if status == UNCLEAR and "other" in visit.before(fact.span.start, 2):
+        return None
     if status != DENIED:
         return status
     if says("but_when", reply):
@@ -139,15 +177,30 @@ def _habit(visit: Visit, fact: Fact, exchange: Exchange, status: str | None) -> 
     text = " ".join(map(visit.plain, answer))
     if says("given_up", text) and not says("goes_on", text):
         fact.status = PAST
-    elif says("sometimes", text) or (status != DENIED and visit.quote("amount", *answer)):
+    elif (
+        says("sometimes", text)
+        or (status != DENIED and visit.quote("amount", *answer))
+        or (status is None and exchange.polarity != NO and visit.quote("tally", *answer[:1]))
+    ):
         fact.status = PRESENT
     elif exchange.polarity == NO and status is None:
         fact.status = DENIED
+    elif status == DENIED and (former := _once_did(visit, fact)):
+        fact.status, fact.evidence = PAST, [*fact.evidence, former]
     else:
         return None
-    if fact.status == PRESENT and says("asks_past", visit.question(exchange)):
-        fact.status = PAST
+    is_past = says("asks_past", visit.question(exchange)) and not says("does_now", text)
+    fact.status = PAST if fact.status == PRESENT and is_past else fact.status
     return fact
+
+
+def _once_did(visit: Visit, fact: Fact) -> Place | None:
+    """The yes to a bare "Have you ever?" that comes next."""
+    for later in visit.exchanges_after(fact.span.stop, 1):
+        is_asked = says("asks_ever", visit.question(later))
+        if is_asked and later.polarity == YES and later.reply is not None:
+            return visit.dialogue.utterances.place(later.reply)
+    return None
 
 
 def _rated(visit: Visit, fact: Fact, exchange: Exchange) -> Fact | None:

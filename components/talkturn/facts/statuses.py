@@ -9,6 +9,9 @@ from talkturn.facts.owners import is_family_talk, settle_owner
 from talkturn.facts.questions import DESCRIBED, Names, read_question
 from talkturn.facts.visit import Visit, says
 
+# Symptoms that are also the names of illnesses.
+_CHRONIC = {"anxiety": "anxiety", "heartburn": "acid reflux", "seizure": "seizures"}
+
 
 def read_mentions(visit: Visit, mentions: list[Mention]) -> Iterator[Fact]:
     assertions = [visit.assertion(mention.head) for mention in mentions]
@@ -19,13 +22,23 @@ def read_mentions(visit: Visit, mentions: list[Mention]) -> Iterator[Fact]:
             names.setdefault(utterance, {})[mention.name] = bool(assertion.negated)
     for mention, assertion in zip(mentions, assertions, strict=True):
         fact = _read(visit, mention, assertion, names)
+        if fact and fact.name in _CHRONIC and _is_condition(visit, fact, assertion):
+            fact.kind, fact.name = "history", _CHRONIC[fact.name]
         if fact and settle_owner(visit, fact, assertion):
             is_unplaced = mention.name in visit.vocabulary.unplaced
-            if mention.site and (is_unplaced or len(mention.site) > 1):
+            is_telling = is_unplaced or len(mention.site or ()) > 1
+            if mention.site and is_telling and visit.plain(mention.site) != "skin":
                 fact.details["site"] = visit.place(mention.site)
             fact.is_qualified = says("qualified", visit.after(mention.span.stop, 5))
             fact.is_qualified |= bool(mention.site) and is_unplaced
             yield fact
+
+
+def _is_condition(visit: Visit, fact: Fact, assertion: Assertion) -> bool:
+    word = fact.span.start
+    exchange = visit.exchange(word)
+    is_listed = exchange is not None and says("asks_conditions", visit.question(exchange))
+    return is_listed or bool(assertion.other) or says("diagnosed", visit.before(word, 8))
 
 
 def _read(visit: Visit, mention: Mention, assertion: Assertion, names: Names) -> Fact | None:
@@ -42,6 +55,8 @@ def _read(visit: Visit, mention: Mention, assertion: Assertion, names: Names) ->
         return None
     if by_clinician and says("presents", before):
         return _repeated(visit, mention, assertion, before)
+    if mention.name == "allergic reaction" and (assertion.asked or assertion.negated):
+        return None
     if assertion.asked and (by_clinician or not any(visit.roles)):
         return read_question(visit, mention, assertion, names)
     if assertion.asked or assertion.supposed or mention.is_probe or says("compared", before):
@@ -54,12 +69,19 @@ def _status(visit: Visit, mention: Mention, assertion: Assertion) -> str:
         is_negated = assertion.negated or visit.assertion(mention.span).negated
         return PRESENT if is_negated else DENIED
     hedge = assertion.hedged
+    if mention.name in HABITS:
+        hedge = None  # "Maybe a beer" doubts the amount.
     if hedge and not assertion.negated and 0 < mention.head.start - visit.span(hedge).start < 9:
         return PRESENT if "probabl" in visit.text(hedge).lower() else UNCLEAR
     if visit.spoken[mention.span.start] == "not":  # "I can't move it any more."
         return DENIED if assertion.negated else PRESENT
     has_ended = assertion.past and says("ended", visit.text(assertion.past).lower())
     if assertion.negated:
+        since = range(visit.span(assertion.negated).stop, mention.span.start)
+        if "," in visit.words.norms[since.start : since.stop] and says(
+            "instead", visit.plain(since)
+        ):
+            return PRESENT  # "Not pain, more of a tightness."
         return PAST if has_ended else DENIED
     # An illness stays in the history, and a fall last year is still a fall.
     is_dated = mention.kind != "social" and says(
@@ -146,5 +168,8 @@ def _repeated(visit: Visit, mention: Mention, assertion: Assertion, before: str)
         return fact
     if mention.kind == "history":
         is_thought = says("thinks", before) and not says("as_known", before)
+        is_thought |= mention.name == "surgery" and not (
+            assertion.negated or says("underwent", before)
+        )
         return fact if says("on_record", before) and not is_thought else None
     return fact if says("recap", before) and not says("examines", before) else None

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 
 from talkturn.dialogue import Assertion, Dialogue, Exchange, Place, Segments, fold
 from talkturn.facts.vocabulary import DATA, Term, Vocabulary
-from talkturn.transcript import CLINICIAN, OTHER
+from talkturn.transcript import CLINICIAN, OTHER, PATIENT
 
 # The most words of a sentence that are read on one side of a mention.
 REACH = 30
@@ -16,6 +16,8 @@ REACH = 30
 LONGEST = 200
 # The words in which the reason for coming is given.
 OPENING = 400
+# A turn of no more words than this keeps its role, whatever it says.
+SHORT_TURN = 20
 
 
 @cache
@@ -46,54 +48,77 @@ class Visit:
         roles: Sequence[str | None],
         english: Sequence[bool | None],
     ) -> None:
-        self.dialogue, self.vocabulary, self.roles = dialogue, vocabulary, roles
+        self.dialogue, self.vocabulary = dialogue, vocabulary
         self.words = words = dialogue.words
         self.turns: list[int] = words.turns.tolist()
         # Normal spellings, with nothing in place of a hesitation or a comma.
         is_silent = (words.is_noise | words.equal(",")).tolist()
         self.spoken = ["" if mute else n for n, mute in zip(words.norms, is_silent, strict=True)]
         self.english = [each is not False for each in english]
-        self.terms = [
-            term for term in vocabulary.find(words) if self.english[self.turns[term.first]]
-        ]
-        self.terms = [
-            term for term in self.terms if words.norms[term.first + 1 : term.end - 1] != [","]
-        ]
+        found = vocabulary.find(words)
+        self.terms = [term for term in found if words.norms[term.first + 1 : term.end - 1] != [","]]
         self._term_firsts = [term.first for term in self.terms]
+        self._assertions: dict[range, Assertion] = {}
+        self._before: dict[tuple[int, int], str] = {}
+        self.roles = self._mended(roles)
+
+    def _mended(self, roles: Sequence[str | None]) -> list[str | None]:
+        """Speaker tags slip in machine transcripts, but whoever prescribes is the clinician."""
+        starts = self.words.turn_starts.tolist()
+        return [
+            CLINICIAN
+            if role == PATIENT
+            and end - first > SHORT_TURN
+            and says("clinician_talk", self.plain(range(first, end)))
+            else role
+            for role, first, end in zip(roles, starts, starts[1:], strict=False)
+        ]
 
     def is_clinician(self, word: int) -> bool:
         return self.roles[self.turns[word]] == CLINICIAN
 
     @cached_property
-    def proxy(self) -> str | None:
-        """The word for the patient, such as "son", if the first complaint is made for someone."""
+    def _first_complaint(self) -> tuple[int, Assertion] | None:
         for term in self.terms_in(range(OPENING), "symptom", "complaints"):
-            assertion = self.dialogue.assertions.of(range(term.first, term.end))
-            if self.is_clinician(term.first) or assertion.negated:
-                continue
-            said = self.plain(range(term.first))
-            cared_for = list(frame("cared_for").finditer(said))
-            is_third = assertion.other or says("third_person", self.before(term.first))
-            return (
-                cared_for[-1][1]
-                if cared_for and is_third
-                else "patient"
-                if is_third and not assertion.other
-                else None
-            )
+            if not self.is_clinician(term.first):
+                assertion = self.dialogue.assertions.of(range(term.first, term.end))
+                if not assertion.negated:
+                    return term.first, assertion
         return None
 
+    @cached_property
+    def proxy(self) -> str | None:
+        """The word for the patient, such as "son", if the first complaint is made for someone."""
+        if not self._first_complaint:
+            return None
+        word, assertion = self._first_complaint
+        if not (assertion.other or says("third_person", self.before(word))):
+            return None
+        cared_for = frame("cared_for").findall(self.plain(range(word)))
+        return cared_for[-1] if cared_for else None if assertion.other else "patient"
+
+    def is_carer(self, word: int) -> bool:
+        """Whether whoever says this word speaks for the patient."""
+        if not (self.proxy and self._first_complaint):
+            return False
+        speakers = self.dialogue.speakers
+        return speakers[self.turns[word]] == speakers[self.turns[self._first_complaint[0]]]
+
     def assertion(self, span: range) -> Assertion:
-        found = self.dialogue.assertions.of(span)
+        if (found := self._assertions.get(span)) is None:
+            found = self._assertions[span] = self.dialogue.assertions.of(span)
+        if not found.other:
+            return found
         is_companion = self.roles[self.turns[span.start]] == OTHER
-        if found.other and is_companion and says("third_person", self.before(span.start)):
+        if is_companion and says("third_person", self.before(span.start)):
             return found._replace(other=None)
-        if found.other and self.proxy and self.proxy in self.text(found.other).lower():
+        if self.proxy and self.proxy in self.text(found.other).lower():
             return found._replace(other=None)
         return found
 
     def terms_in(self, span: range, *sections: str) -> list[Term]:
-        first, end = (bisect_left(self._term_firsts, at) for at in (span.start, span.stop))
+        first = bisect_left(self._term_firsts, span.start)
+        end = bisect_left(self._term_firsts, span.stop, first)
         return [term for term in self.terms[first:end] if term.section in sections]
 
     def plain(self, span: range) -> str:
@@ -110,12 +135,18 @@ class Visit:
         return self._around(self.dialogue.utterances, word)
 
     def _around(self, segments: Segments, word: int) -> range:
-        span = segments.words(segments.of_word(word))
-        return range(max(span.start, word - 2 * REACH), min(span.stop, word + 2 * REACH))
+        index = segments.of_word(word)
+        first, end = segments.first_words[index], segments.end_words[index]
+        if end - first <= 2 * REACH:
+            return range(first, end)
+        return range(max(first, word - 2 * REACH), min(end, word + 2 * REACH))
 
     def before(self, word: int, reach: int = REACH) -> str:
         """The words of its sentence that lead up to a word."""
-        return self.plain(range(max(self.sentence(word).start, word - reach), word))
+        if (text := self._before.get((word, reach))) is None:
+            first = max(self.sentence(word).start, word - reach)
+            text = self._before[word, reach] = self.plain(range(first, word))
+        return text
 
     def after(self, end: int, reach: int = REACH) -> str:
         return self.plain(range(end, min(self.sentence(end - 1).stop, end + reach)))

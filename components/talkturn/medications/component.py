@@ -32,9 +32,8 @@ class Medications(ConversationPipe):
     @property
     def finder(self) -> "MedicationFinder":
         """The same work on plain strings."""
-        bundled = pipeline_path("sm") / FACTORY
-        if self._finder is None and (bundled / STATE_FILE).is_file():
-            self.from_disk(bundled)
+        if self._finder is None and (pipeline_path("sm") / FACTORY / STATE_FILE).is_file():
+            self.from_disk(pipeline_path("sm") / FACTORY)
         if self._finder is None:
             raise self.unfitted()
         return self._finder

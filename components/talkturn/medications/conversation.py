@@ -61,6 +61,7 @@ class Listener:
                 self._hear_question(index, mention, medication)
             if is_new and self.roles[mention.turn] == CLINICIAN:
                 self._hear_offer(index, mention, medication)
+            self._hear_sequel(index, medication)
             self._hear_dose(index, mention, medication)
             self._carry(mention, medication, previous)
             previous = mention.place, medication["status"]
@@ -106,8 +107,24 @@ class Listener:
             status = "taking"
         elif polarity == MAYBE and answer.is_listed and said and verdict.yes == "stopped":
             status = "stopped"
+        elif exchange.polarity == YES and "or" not in self.utterances.norms(index):
+            status = verdict.yes
         if status:
             self._set(medication, status, self.utterances.at(*answer.place[:2]))
+
+    def _hear_sequel(self, index: int, medication: Medication) -> None:
+        """A rash after "What happens when you take it?", or a no to "Are you still on it?"."""
+        for later in range(index, min(index + 3, len(self.utterances))):
+            exchange = self.dialogue.exchange_of(later)
+            if later > index and later in self.named:
+                return
+            if not exchange or later != exchange.question or exchange.reply is None:
+                continue
+            question, said = self.dialogue.spoken(later), self._text(exchange.answer[:2])
+            if _says("asks effect", question) and _says("reaction", said):
+                self._set(medication, "allergy", exchange.reply)
+            elif _says("asks still", question) and exchange.polarity == NO:
+                self._set(medication, "stopped", exchange.reply)
 
     def _question_before(self, index: int) -> int | None:
         """The question that is being answered, past a "Which one?" or a guess at the name."""

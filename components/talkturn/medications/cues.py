@@ -12,6 +12,20 @@ from talkturn.medications.rules import sections, split_items
 from talkturn.medications.spans import Drug, Span
 
 OTHER_DRUG = "@"
+# A comma after one of these is a hesitation: "I've been on, uh, sertraline".
+_NO_COMMA_AFTER = (
+    ",",
+    "ON",
+    "TAKE",
+    "TAKING",
+    "TOOK",
+    "START",
+    "TRIED",
+    "CAUSE",
+    "OWN",
+    "TO",
+    "FOR",
+)
 _MARKS = {",": ",", "?": "?", ".": ".", "!": ".", ";": "."}
 
 
@@ -69,7 +83,7 @@ class CueReader:
         cues = [Cue(".", 0, 0)]
         index = sentences.of_word(span.start)
         for at, kind in enumerate(kinds):
-            if kind not in ("", "SKIP") and not kind == cues[-1].kind == ",":
+            if kind not in ("", "SKIP") and not (kind == "," and cues[-1].kind in _NO_COMMA_AFTER):
                 cues.append(Cue(kind, starts[at], ends[at]))
             if span.start + at + 1 == sentences.end_words[index]:
                 if cues[-1].kind not in ".?":  # Speech without punctuation.

@@ -36,6 +36,7 @@ def word_set(section: str) -> frozenset[str]:
     return frozenset(split_items(sections("words")[section]))
 
 
+@cache
 def expand(file: str, section: str) -> str:
     # Groups in the files only bracket; one that captures would slow the search.
     alternatives = re.sub(r"(?<!\\)\((?!\?)", "(?:", "|".join(sections(file)[section]))
