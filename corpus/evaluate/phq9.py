@@ -21,8 +21,8 @@ SIGNS = {"+": PRESENT, "-": DENIED, "?": UNCLEAR}
 READ_EVERY = 5
 
 
-def dev_cases() -> Iterator[ShortCase]:
-    for number, line in enumerate((FOLDER / "dev.txt").read_text(encoding="utf-8").splitlines()):
+def dev_cases(name: str = "dev.txt") -> Iterator[ShortCase]:
+    for number, line in enumerate((FOLDER / name).read_text(encoding="utf-8").splitlines()):
         labels, *said = (part.strip() for part in line.split("|"))
         turns = [Turn(text[0], text[3:], role=ROLES[text[0]]) for text in said]
         yield Conversation(str(number), turns), {x[:-1]: SIGNS[x[-1]] for x in labels.split()}
@@ -47,17 +47,22 @@ def _f1(name: str, true: set, found: set) -> Scores:
 def score_cases(nlp: Language, cases: Iterable[ShortCase]) -> Scores:
     true, found = set(), set()
     suicide: Counter[str] = Counter()
+    harmless: Counter[str] = Counter()
     for number, (conversation, labels) in enumerate(cases):
         statuses = {k: v["status"] for k, v in nlp(make_doc(nlp, conversation))._.phq9.items()}
         true |= {(number, *label) for label in labels.items()}
         found |= {(number, *label) for label in statuses.items() if label[1] != NOT_FOUND}
         if labels.get("suicide") == PRESENT:
             suicide[statuses["suicide"]] += 1
+        elif labels.get("suicide") != UNCLEAR:
+            harmless[statuses["suicide"]] += 1
     return {
         **_f1("item and status", true, found),
         "suicide present": f"{suicide[PRESENT]} of {suicide.total()}",
         "suicide flagged": f"{suicide[PRESENT] + suicide[UNCLEAR]} of {suicide.total()}",
         "suicide reported as denied": str(suicide[DENIED]),
+        "false suicide flags": f"{harmless[PRESENT] + harmless[UNCLEAR]} in {harmless.total()}",
+        "false suicide findings": str(harmless[PRESENT]),
     }
 
 
@@ -96,6 +101,7 @@ def evaluate(pipeline: str, assets: Path) -> None:
         "Test conversations": score_conversations(nlp, visits(assets, ["test"])),
         "Unread written cases": score_cases(nlp, labelled_cases(unread=True)),
         "Development cases (tuned on)": score_cases(nlp, dev_cases()),
+        "Development posts (tuned on)": score_cases(nlp, dev_cases("dev_posts.txt")),
     }
     for title, scores in results.items():
         print(title)
