@@ -94,9 +94,8 @@ def cut_sentences(
             > (np.cumsum(words.is_word) - words.is_word)[words.turn_starts[words.turns]]
         )
         is_glued = words.starts == words.shift(words.ends, -1)
-        starts |= (
-            run_on & words.is_word & follows_word & ~is_glued & ~_tags(words) & (opens > CUT_LOGIT)
-        )
+        may_open = words.is_word & follows_word & ~is_glued & ~words.are("title", at=-1)
+        starts |= run_on & may_open & ~_tags(words) & (opens > CUT_LOGIT)
     firsts = _bounded(words, starts if given is None else given | words.opens_turn)
     opening = _first_words(words, firsts)
     asks = (_question_openings(words) & ~_imperatives(words) | words.are("any"))[opening]
@@ -119,14 +118,20 @@ def cut_utterances(words: Words, sentences: Segments) -> Segments:
     opens_turn = words.opens_turn[firsts]
     minor = only_fillers(words, firsts, "yes_or_no")
     size = np.add.reduceat(words.is_word.astype(int), firsts)
-    false_start = words.are("trailing_off")[lasts] & (size < SHORTEST_THOUGHT)
+    opening = _first_words(words, firsts)
+    # As in "What else? What else would you like?".
+    is_restated = words.are("wh")[opening] & asks & following(asks)
+    is_restated &= words.norm_keys[opening] == following(words.norm_keys[opening])
+    is_restated &= (size < SHORTEST_THOUGHT - 1) & ~following(opens_turn, True)
+    false_start = words.are("trailing_off")[lasts] & (size < SHORTEST_THOUGHT) | is_restated
     # In "No. Is it my lungs?", the first sentence is an answer and no lead.
     answers = opens_turn & previous(asks & ~minor) & any_in(words.are("yes_or_no"), firsts)
     leads = (minor | false_start) & ~(answers & following(asks))
     order = np.arange(len(firsts))
     turn_ends = np.searchsorted(words.turns[firsts], words.turns[firsts], side="right")
     thought_follows = np.minimum.accumulate(np.where(leads, len(order), order)[::-1])[::-1]
-    continues = words.are("dependent")[firsts] & (asks == previous(asks))
+    is_dependent = words.are("dependent")
+    continues = (is_dependent[firsts] | is_dependent[opening] & ~asks) & (asks == previous(asks))
     joins = previous(leads) | (thought_follows >= turn_ends) | continues
     kept = np.flatnonzero(opens_turn | ~joins)
     # "Okay?" after advice does not make a question of it.
@@ -141,7 +146,9 @@ def _part_thoughts(
     owner = owners(firsts, len(words))
     opening = _first_words(words, firsts)
     said = np.append(0, np.cumsum(words.is_word & ~words.are("lead") & ~words.is_noise))
-    states = ~(_question_openings(words) | words.are("any", "wh", "subordinator"))[opening]
+    states = ~(_question_openings(words) | words.are("any", "wh", "subordinator", "preface"))[
+        opening
+    ]
     of_self = any_in(words.are("first_person"), firsts) & ~asks
     of_self &= ~any_in(words.are("second_person") & ~words.is_noise, firsts)
     ends = following(firsts, len(words))
