@@ -67,15 +67,23 @@ assets:
     extra: true
 
 workflows:
-  all: [convert, vectors, train, assemble, evaluate, package]
+  all: [dialogue, convert, vectors, train, assemble, evaluate, package]
   release: [refit, bundle]
 
 # No command lists deps or outputs: each rests on the package's code, so each always runs.
 commands:
-  - name: convert
-    help: Verify the downloads, and join the corpora with their labels.
+  - name: dialogue
+    help: Verify the downloads, and fit the small models that sm and md share, into the package.
     script:
       - python -m corpus.prepare.check_assets ${vars.assets}
+      - python -m corpus.prepare.punctuation ${vars.assets}
+      - python -m corpus.prepare.replies ${vars.assets}
+      - python -m corpus.prepare.trigrams ${vars.assets}
+      - python -m corpus.prepare.counselling_model ${vars.assets} metrics/counselling.json
+
+  - name: convert
+    help: Join the corpora with their labels.
+    script:
       - python -m corpus.prepare.convert ${vars.assets} data
       - python -m corpus.prepare.roles convert ${vars.assets} data
       - python -m corpus.prepare.phq9_cases ${vars.assets} data/phq9.jsonl
@@ -122,8 +130,8 @@ commands:
   - name: refit
     help: Refit topics, codes and the forecast on every split, for release. Never score these.
     script:
-      - python -m spacy train configs/turns.cfg -o training/refit-sm/turns ${vars.common} --corpora.train.splits '["train","dev","test"]'
-      - python -m spacy train configs/turns.cfg -o training/refit-md/turns ${vars.common} ${vars.md} --corpora.train.splits '["train","dev","test"]'
+      - python -m spacy train configs/turns.cfg -o training/refit-sm/turns ${vars.common} --corpora.train.splits '["train","dev","test","extra"]'
+      - python -m spacy train configs/turns.cfg -o training/refit-md/turns ${vars.common} ${vars.md} --corpora.train.splits '["train","dev","test","extra"]'
       - python -m spacy train configs/outcome.cfg -o training/refit-sm/outcome ${vars.common} --corpora.train.splits '["train","dev","test"]'
       - python -m spacy train configs/outcome.cfg -o training/refit-md/outcome ${vars.common} ${vars.md} --corpora.train.splits '["train","dev","test"]'
       - python -m spacy assemble configs/pipeline.cfg training/sm/release --paths.trained training/refit-sm --paths.phq9 training/sm/phq9
@@ -135,11 +143,18 @@ commands:
       - python -m corpus.prepare.bundle training ${vars.version}
 
   - name: evaluate-rest
-    help: Score roles, the MI measures, PHQ-9 evidence, medications, intents and custom training.
+    help: Print the other figures of docs/accuracy.md.
     script:
       - python -m corpus.prepare.roles evaluate ${vars.assets} training/md/pipeline
       - python -m corpus.evaluate.mi training/sm/pipeline ${vars.assets} data metrics/mi-sm.json
       - python -m corpus.evaluate.mi training/md/pipeline ${vars.assets} data metrics/mi-md.json
+      - python -m corpus.evaluate.mi training/md/pipeline ${vars.assets} data metrics/mi-folds.json --folds 3
+      - python -m corpus.evaluate.forecast training/sm/pipeline data metrics/forecast-sm.json
+      - python -m corpus.evaluate.forecast training/md/pipeline data metrics/forecast-md.json
+      - python -m corpus.evaluate.readers ${vars.assets}
+      - python -m corpus.evaluate.dialogue ${vars.assets} --hold-out primock57
+      - python -m corpus.evaluate.facts training/md/pipeline --assets ${vars.assets}
+      - python -m corpus.evaluate.summary training/md/pipeline ${vars.assets}
       - python -m corpus.evaluate.phq9 training/sm/pipeline ${vars.assets}
       - python -m corpus.evaluate.phq9 training/md/pipeline ${vars.assets}
       - python -m corpus.evaluate.medications training/md/pipeline --assets ${vars.assets}
@@ -149,7 +164,7 @@ commands:
   - name: compare-summaries
     help: Set the summarizer beside the systems of Gaur et al., on their measures.
     script:
-      - python -m corpus.evaluate.summary training/md/pipeline ${vars.assets}
+      - python -m corpus.papers.summary_comparison training/md/pipeline ${vars.assets}
 
   - name: outcome-paper
     help: The outcome paper's table and plot, on AnnoMI. It needs the papers extra.
