@@ -90,7 +90,12 @@ commands:
       - python -m corpus.prepare.summary_notes ${vars.assets} data/summary.jsonl
 
   - name: vectors
-    help: Distil the static word vectors from MiniLM.
+    help: Take the static word vectors that ship with talkturn.
+    script:
+      - python -m corpus.prepare.vector_folder training/vectors
+
+  - name: distil
+    help: Distil new static vectors from MiniLM, in place of those. Users' weights would not fit them.
     script:
       - python -m corpus.prepare.distil_vectors ${vars.assets} training/vectors
 

@@ -2,7 +2,7 @@
 
 import argparse
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, cast
 
@@ -14,21 +14,14 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 import talkturn
+from corpus.evaluate.intervals import resampled
 from talkturn.features import find_featurizer
 from talkturn.learning.examples import conversation_of, make_corpus, stripped_copy
 from talkturn.mi.coded import CodedConversation
 from talkturn.mi.forecast.component import Outcome
 from talkturn.mi.forecast.scores import outcomes_of, score_forecasts
 from talkturn.mi.live import LiveConversation
-from talkturn.study.agreement_statistics import Estimate, estimate, resample_weights
 from talkturn.transcript import get_column, make_doc
-
-
-def resampled(rows: Sequence[Any], statistic: Callable[[list[Any]], float | None]) -> Estimate:
-    """With a 95% interval. There is a row for each conversation."""
-    draws = resample_weights(len(rows), resamples=500, seed=0).astype(int)
-    samples = ([row for row, n in zip(rows, draw, strict=True) for _ in range(n)] for draw in draws)
-    return estimate(np.array([statistic(sample) for sample in samples], dtype=float), len(rows))
 
 
 def score_forecast(outcomes: list[np.ndarray], forecasts: list[Any]) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 import argparse
 from collections import defaultdict
-from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +14,7 @@ from spacy.tokens import Doc
 
 import corpus.prepare.cache_encodings  # noqa: F401
 import talkturn
+from corpus.evaluate.intervals import resampled
 from corpus.sources import TEN_RATER_TRANSCRIPTS, read_rows
 from talkturn.learning.examples import make_corpus, make_example, stripped_reference
 from talkturn.learning.fitting import fit
@@ -22,7 +22,6 @@ from talkturn.mi.coded import CodedConversation
 from talkturn.mi.coded_tables import read_coded
 from talkturn.mi.scores import score_codes
 from talkturn.study.agreement import measure_agreement
-from talkturn.study.agreement_statistics import Estimate, estimate, resample_weights
 from talkturn.study.agreement_tables import line_up
 from talkturn.transcript import get_column
 
@@ -35,20 +34,15 @@ COMPARED = (
 Scores = dict[str, dict[str, Any]]
 
 
-def resampled(rows: Sequence[Any], statistic: Callable[[np.ndarray], float]) -> Estimate:
-    """With a 95% interval. There is a row for each conversation."""
-    draws = resample_weights(len(rows), resamples=500, seed=0).astype(int)
-    values = [statistic(np.repeat(rows, draw, axis=0).T) for draw in draws]
-    return estimate(np.array(values, dtype=float), len(rows))
-
-
-def concordance(pair: np.ndarray) -> float:
+def concordance(rows: list[Any]) -> float:
     """Lin's coefficient, which unlike a correlation also asks for the same level."""
+    pair = np.transpose(rows)
     (first, covariance), (_, second) = np.cov(pair, bias=True)
     return 2 * covariance / (first + second + (pair[0].mean() - pair[1].mean()) ** 2)
 
 
-def auc(pair: np.ndarray) -> float:
+def auc(rows: list[Any]) -> float:
+    pair = np.transpose(rows)
     return roc_auc_score(*pair) if 0 < pair[0].mean() < 1 else np.nan
 
 
