@@ -54,7 +54,13 @@ def test_every_line_is_what_was_said_in_one_exchange(summarize, parts, words, fo
     turns = turns_of(parts, plain)
     summary = summarize(turns, words=words, focus=focus)._.summary
     assert sum(len(line["text"].split()) for line in summary) <= words
-    for line in (line for line in summary if line["speaker"]):
+    for line in (line for line in summary if line["speaker"] and not quotations(line)):
+        # Prose keeps every number and negation of the sentences that it reports.
+        source = " ".join(turns[turn].text for turn in line["turns"]).lower()
+        assert line["speaker"] == turns[line["turns"][-1]].speaker
+        assert set(re.findall(r"\d+", line["text"])) <= set(re.findall(r"\d+", source))
+        assert ("wheez" in line["text"]) == bool(re.search("(no|not hear any) wheez", line["text"]))
+    for line in filter(quotations, summary):
         cited = [turns[turn] for turn in line["turns"]]
         source = " ".join(turn.text for turn in cited).lower()
         quoted = " ".join(quotations(line)).lower()

@@ -139,6 +139,9 @@ def test_a_visit_is_a_note(summarize, example):
     assert "penicillin (a rash) [15]" in sections["Allergies"]
     assert "lisinopril 20 mg daily (increased from 10 mg) [13,44]" in sections["Medications"]
     assert "please stop the ibuprofen" in sections["Assessment and plan"]
+    assert "hurting yourself" in sections["Safety advice"].partition("If that ever changes")[0]
+    assert "hurting yourself" not in sections["Symptoms"]
+    assert "rash" not in sections["Symptoms"]
     assert "Good morning" not in " ".join(sections.values())
 
 
@@ -179,3 +182,14 @@ def test_counselling_has_its_own_sections(alone):
 def test_who_the_patient_is_stays_out_of_the_note(summarize):
     texts = ["What is your address?", "I live at 4 Mill Lane, Leeds.", "Any cough?", "Yes."]
     assert "Mill" not in " ".join(sections_of(summarize(turns_of(texts))).values())
+
+
+def test_a_quotation_must_add_to_the_lists(summarize):
+    doc = summarize(turns_of(["What brings you in?", "I've had a cough for three weeks."]))
+    assert [line["text"] for line in doc._.summary] == ["Chief complaint: cough (for 3 weeks) [1]"]
+
+
+def test_a_warning_keeps_the_symptoms_that_it_points_to(summarize):
+    warning = "Bear in mind the fever and the vomiting. If you have any of those, give me a call."
+    doc = summarize(turns_of([*DENIALS, warning, "OK."]), words=60)
+    assert sections_of(doc)["Safety advice"] == f'Clinician: "{warning}"'

@@ -11,6 +11,8 @@ from talkturn.transcript import CLINICIAN
 
 # It is looked for among this many statements, and must be no longer than this.
 OPENING, LONGEST = 10, 60
+# The runner-up is added if it scores nearly as much, and both have no more than this many words.
+CLOSE, BOTH = 1.5, 45
 # What speaks for a statement: a symptom in it, the facts' complaint, "What brings you in?" just
 # before it, and a clinician's "who presents with". Each later place speaks against it.
 SYMPTOM, COMPLAINT, ASKED, PRESENTED, LATER = 1.8, 0.5, 1.3, 3.5, 0.25
@@ -22,8 +24,8 @@ def is_presentation(writer: LineWriter, statement: Statement) -> bool:
 
 def find_complaint(
     writer: LineWriter, quotes: Sequence[Item], facts: Sequence[Fact], candidates: list[int]
-) -> int | None:
-    """`candidates` are the statements that are no greeting or signpost."""
+) -> list[int]:
+    """The best statement, and a second if that is short. `candidates` are the statements that are no greeting or signpost."""
     said, named = writer.statements.all, dict.fromkeys(candidates[:OPENING], 0.0)
     last_turn = max((said[index].turn for index in named), default=-1)
     for fact in facts:
@@ -42,4 +44,10 @@ def find_complaint(
         if score and not denies and statement.length <= LONGEST:
             worth = quotes[index].value / max(statement.length, 8)
             scores[index] = score + min(worth, 1) - LATER * place
-    return max(scores, key=scores.__getitem__, default=None)
+    best = sorted(scores, key=lambda index: -scores[index])[:2]
+    if len(best) == 2 and is_presentation(writer, said[best[0]]) and named[best[0]]:
+        return best[:1]
+    is_close = (
+        len(best) == 2 and quotes[best[1]].value > 0 and scores[best[0]] - scores[best[1]] < CLOSE
+    )
+    return best if is_close and sum(said[index].length for index in best) <= BOTH else best[:1]

@@ -22,7 +22,6 @@ OPENING, CLOSING = 0.5, 0.6
 WORD_PRICE = 0.15
 # Beyond this many words, a statement says no more.
 ENOUGH = 28
-_MOBILISING = ("commitment", "activation")
 
 
 def is_counselling(doc: Doc) -> bool:
@@ -66,16 +65,17 @@ class Session:
         intends = "intention" in statement.cues and place > CLOSING
         names_habit = place < OPENING and ("social" in kinds or "habit" in statement.cues)
         if self.writer.roles[statement.turn] == CLINICIAN:
-            if names_habit and place < OPENING / 2 and not statement.asked:
+            if names_habit and place < OPENING / 2 and self.appraisal.has_number[index]:
                 return BEHAVIOUR, 0.3
-            return AGREED, 0.8 * (bool(kinds & {"order", "advice"}) and place > CLOSING)
+            arranges = bool(kinds & {"order", "advice"} or "arranges" in statement.cues)
+            return AGREED, 0.8 * (arranges and place > CLOSING)
         coded = self._coded(statement)
         confidence = coded.get("confidence") or 0.6
         has_number = self.appraisal.has_number[index] and "intention" not in statement.cues
         if has_number and names_habit and coded["behaviour"] != "change":
             return BEHAVIOUR, 1.5
         if coded["behaviour"] == "change":
-            mobilises = place > CLOSING and coded.get("kind") in _MOBILISING
+            mobilises = place > CLOSING and coded.get("kind") == "commitment"
             return AGREED if intends or mobilises else FOR, confidence
         if coded["behaviour"] == "sustain":
             return AGAINST, confidence

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import Doc
 
-from talkturn.dialogue import Place
+from talkturn.dialogue import Place, stem
+from talkturn.summary.figures import with_figures
 from talkturn.summary.selection import Entry, Item
 from talkturn.summary.statements import Statements
 
@@ -33,20 +34,20 @@ LISTS = {
     ("symptom", "past"): FactList(SYMPTOMS, "Past", 3, 3),
     ("symptom", "denied"): FactList(SYMPTOMS, "Denied", 4.5, 4),
     ("history", "present"): FactList(HISTORY, "Past medical history", 14),
-    ("history", "past"): FactList(HISTORY, "Past", 10, 2),
+    ("history", "past"): FactList(HISTORY, "Past", 10),
     ("history", "denied"): FactList(HISTORY, "Denied", 3, 4),
     ("family", "present"): FactList(HISTORY, "Family history", 14),
     ("family", "past"): FactList(HISTORY, "Family history", 14),
     ("family", "denied"): FactList(HISTORY, "Denied in family", 4, 5),
     ("social", "present"): FactList(HISTORY, "Social history", 12),
-    ("social", "past"): FactList(HISTORY, "Past", 12, 2),
+    ("social", "past"): FactList(HISTORY, "Past", 12),
     ("social", "denied"): FactList(HISTORY, "Denied", 5, 4),
     ("allergy", "present"): FactList(ALLERGIES, "Allergic", 4 * ESSENTIAL),
     ("allergy", "unclear"): FactList(ALLERGIES, "Unclear", 2 * ESSENTIAL, 2),
     ("allergy", "denied"): FactList(ALLERGIES, "Denied", ESSENTIAL, 3),
     ("medication", "taking"): FactList(MEDICATIONS, "Taking", ESSENTIAL),
-    ("medication", "starting"): FactList(MEDICATIONS, "Starting", ESSENTIAL, 2),
-    ("medication", "stopped"): FactList(MEDICATIONS, "Stopped", ESSENTIAL, 3),
+    ("medication", "starting"): FactList(MEDICATIONS, "Starting", ESSENTIAL),
+    ("medication", "stopped"): FactList(MEDICATIONS, "Stopped", ESSENTIAL),
     ("medication", "unclear"): FactList(MEDICATIONS, "Unclear", 4, 4),
     ("medication", "denied"): FactList(MEDICATIONS, "Denied", 3, 5),
     ("impression", "present"): FactList(PLAN, "Impression", ESSENTIAL),
@@ -54,10 +55,20 @@ LISTS = {
     ("order", "present"): FactList(PLAN, "Orders", ESSENTIAL, 2),
 }
 CHIEF_COMPLAINT = FactList(COMPLAINT, "Chief complaint", 2 * ESSENTIAL)
-HEADINGS = [listed.heading for listed in (CHIEF_COMPLAINT, *LISTS.values())]
+# Lists of one rank keep the order above, with what is past after what is present.
+HEADINGS = sorted(
+    (each.heading for each in (CHIEF_COMPLAINT, *LISTS.values())), key=lambda name: name == "Past"
+)
 # These names say nothing without the speaker's words.
-_EMPTY_NAMES = ("lives with", "occupation", "exercise habit", "surgery", "diet")
-_EMPTY_DENIALS = ("lives with", "lives alone", "occupation", "diet")
+_EMPTY_NAMES = (
+    "lives with",
+    "occupation",
+    "exercise habit",
+    "surgery",
+    "diet",
+    "last menstrual period",
+)
+_EMPTY_DENIALS = ("lives with", "lives alone", "occupation", "diet", "exercise habit", "pain")
 # The details that follow a name, and those that stand in brackets.
 _FOLLOWING = {"medication": ("dose", "frequency"), "order": ("dose", "frequency", "when")}
 _BRACKETED = {
@@ -71,6 +82,7 @@ _HESITATION = re.compile(
     r"^(?:um|uh),? |,? \b(?:um|uh|erm)\b(?: ?,)?|\b(\w+) (?=\1\b)(?<!twenty )| (?=[,.])|[.,-]+$",
     re.IGNORECASE,
 )
+_CAPITAL = re.compile(r"^(?:An?|On|This|About|For|Since|Last|In|Over|Just|Maybe)(?= [a-zA-Z]{2})")
 
 
 def listed_facts(doc: Doc) -> list[Fact]:
@@ -101,8 +113,8 @@ def has_list(fact: Fact) -> bool:
     return (fact["kind"], fact["status"]) in LISTS and not is_empty
 
 
-def describe(fact: Fact) -> str:
-    """A medicine keeps the name by which it was called."""
+def describe(fact: Fact, *, is_complaint: bool = False) -> str:
+    """A medicine keeps the name by which it was called, and a complaint has both."""
     kind, details = fact["kind"], fact["details"]
     name = fact["said"] if kind == "medication" or _is_drug_allergy(fact) else fact["name"]
     if fact["status"] == "denied":
@@ -110,6 +122,11 @@ def describe(fact: Fact) -> str:
     stopped = fact["status"] == "stopped"
     words = [name, *(details.get(key) for key in _FOLLOWING.get(kind, ()) if not stopped)]
     notes = [details.get(key) for key in _BRACKETED.get(kind, ())]
+    if kind == "symptom" and name.split()[0] == (details.get("site") or "").rpartition(" ")[2]:
+        # "Left knee pain", and not "knee pain (left knee)".
+        words[0] = name = f"{notes.pop(0)} {name.partition(' ')[2]}"
+    if is_complaint and _is_other_wording(said := fact["said"] or "", name):
+        notes = [said, *(note for note in notes if note and note not in said)]
     change = details.get("change")
     if kind == "medication" and change in ("increased", "decreased", "changed"):
         notes.append(
@@ -121,7 +138,27 @@ def describe(fact: Fact) -> str:
         _tidy(word) for word in words if word and (word is name or word.lower() not in name.lower())
     )
     noted = ", ".join(_tidy(note) for note in notes if note and note.lower() not in text.lower())
-    return f"{text} ({noted})" if noted else text
+    return with_figures(f"{text} ({noted})" if noted else text)
+
+
+def stems_of(fact: Fact) -> set[str]:
+    """Of the words that its entry says, or stands for."""
+    keys = (*_FOLLOWING.get(fact["kind"], ()), *_BRACKETED.get(fact["kind"], ()))
+    return _stems(
+        " ".join(
+            [fact["name"], fact["said"] or "", *(fact["details"].get(key) or "" for key in keys)]
+        )
+    )
+
+
+def _stems(text: str) -> set[str]:
+    return set(map(stem, re.findall(r"\w+", text.lower())))
+
+
+def _is_other_wording(said: str, name: str) -> bool:
+    """ "Winded" for "shortness of breath", but not "nauseated" for "nausea"."""
+    known = {word[:5] for word in [*name.lower().split(), "my", "the", "in", "of", "a"]}
+    return len(words := said.lower().split()) <= 8 and any(word[:5] not in known for word in words)
 
 
 def _is_drug_allergy(fact: Fact) -> bool:
@@ -129,6 +166,7 @@ def _is_drug_allergy(fact: Fact) -> bool:
 
 
 def _tidy(text: str) -> str:
+    text = _CAPITAL.sub(lambda word: word[0].lower(), text)
     return _HESITATION.sub("", " ".join(text.split())).replace('"', "'")
 
 
@@ -150,7 +188,7 @@ def fact_item(fact: Fact, *, is_complaint: bool = False) -> Item | None:
         value = max(value, 2 * value if fact["status"] == "denied" else DECIDING)
     entry = Entry(
         listed.heading,
-        f"{describe(fact)} [{','.join(map(str, dict.fromkeys(cited)))}]",
+        f"{describe(fact, is_complaint=is_complaint)} [{','.join(map(str, dict.fromkeys(cited)))}]",
         list(turns),
     )
     rank = listed.rank, HEADINGS.index(listed.heading), turns[0]

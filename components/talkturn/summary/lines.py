@@ -1,17 +1,28 @@
 """The chosen items as the lines of `doc._.summary`."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import groupby
 from typing import Any
 
 from talkturn.summary.quoting import capitalized
+from talkturn.summary.reporting import (
+    THEY,
+    Pronouns,
+    patient_pronouns,
+    report_clinician,
+    report_patient,
+)
 from talkturn.summary.selection import Entry, Item
 from talkturn.summary.statements import Statement, Statements
 from talkturn.transcript import CLINICIAN, PATIENT
 
 # Statements of one speaker share a line if no more turns than this part them.
 NEAR = 2
+# The patient is greeted or introduced within this many turns.
+INTRODUCTION = 10
 Line = dict[str, Any]
 
 
@@ -32,10 +43,40 @@ class LineWriter:
         self.statements, self.parts, self.roles = statements, statements.parts, roles
         self.speakers = statements.dialogue.speakers
         self.names = speaker_names(self.speakers, roles)
+        self._cast = set(self.names)
+        # Otherwise only a quotation shows whose a fact is.
+        self.has_one_patient = "Patient" in self._cast
 
     def words(self, statement: Statement) -> int:
         """The length of a line that holds the statement alone."""
-        return statement.length + self._lead_in(statement).count(" ") + 1 + bool(statement.asked)
+        lead_in = self._lead_in(statement).count(" ") + 1 + bool(statement.asked)
+        return (
+            statement.length
+            + lead_in
+            + (self.words(statement.antecedent) if statement.antecedent else 0)
+        )
+
+    @cached_property
+    def _pronouns(self) -> Pronouns:
+        opening = zip(self.statements.words.texts[:INTRODUCTION], self.roles, strict=False)
+        return patient_pronouns(text for text, role in opening if role == CLINICIAN)
+
+    def report(self, statement: Statement, *, examines: bool) -> str | None:
+        """The statement in a note's words, if there is no doubt who is meant."""
+        name = self.names[statement.turn]
+        if (
+            statement.asked
+            or statement.antecedent
+            or name not in ("Patient", "Clinician")
+            or not self.has_one_patient
+        ):
+            return None
+        said = self.parts.quote(statement.said)
+        if name == "Patient":
+            return report_patient(said, self._pronouns)
+        # With a relative in the room, "you" may be either of them.
+        is_alone = len(self._cast) == 2
+        return report_clinician(said, self._pronouns, examines=examines) if is_alone else None
 
     def _lead_in(self, statement: Statement) -> str:
         name = self.names[statement.turn]
@@ -57,7 +98,7 @@ class LineWriter:
                 if not (joins and runs and self._follows(runs[-1][-1], statement)):
                     runs.append([])
                 runs[-1].append(statement)
-            lines += [self._quoted_line(section, run) for run in runs]
+            lines += [self._line(section, run) for run in runs]
         return lines
 
     def _follows(self, last: Statement, statement: Statement) -> bool:
@@ -68,9 +109,10 @@ class LineWriter:
             and statement.exchange is last.exchange
             and self.speakers[last.turn] is not None
         )
+        is_same &= bool(last.reported) == bool(statement.reported) and not statement.antecedent
         return is_same and goes_on and not statement.asked and statement.said[0] > last.said[-1]
 
-    def _quoted_line(self, section: str, run: list[Statement]) -> Line:
+    def _quotation(self, run: list[Statement]) -> str:
         first = run[0]
         said, last = "", None
         for statement in run:
@@ -83,7 +125,23 @@ class LineWriter:
             question = self.parts.quote(first.asked, asks=True)
             verb = "Asked" if any(self.parts.asks[part] for part in first.asked) else "Told"
             text = f'{verb} "{question}" {text}'
+        return text
+
+    def _prose(self, run: list[Statement]) -> str:
+        first, *rest = (each.reported or "" for each in run)
+        later = [text.removeprefix("Clinician: ") for text in rest]
+        if self._pronouns is not THEY:
+            subject = self._pronouns.subject.capitalize()
+            later = [re.sub("^The patient(?= )", subject, text) for text in later]
+        return " ".join([first, *later])
+
+    def _line(self, section: str, run: list[Statement]) -> Line:
+        first = run[0]
+        text = self._prose(run) if first.reported else self._quotation(run)
         parts = first.asked + [part for statement in run for part in statement.said]
+        if first.antecedent:
+            text = f"{self._quotation([first.antecedent])} {text}"
+            parts += first.antecedent.asked + first.antecedent.said
         return {
             "section": section,
             "text": text,

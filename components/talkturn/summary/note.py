@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from spacy.tokens import Doc
 
-from talkturn.dialogue import YES
+from talkturn.dialogue import YES, stem
 from talkturn.summary.complaint import find_complaint, is_presentation
 from talkturn.summary.fact_lists import (
     ADVICE,
@@ -25,6 +25,7 @@ from talkturn.summary.fact_lists import (
     holders_of,
     listed_facts,
     mentions_of,
+    stems_of,
 )
 from talkturn.summary.lines import LineWriter
 from talkturn.summary.salience import Appraisal
@@ -40,6 +41,33 @@ LOWEST_PRICE, LEAST_SALIENCE = 0.05, 0.4
 QUOTE_VALUES = {"symptom": 2.0, "finding": 6.0, "impression": 4.0, "order": 4.0}
 # The same without facts: for a drug or an allergy, and for a yes to a question.
 NAMED, AFFIRMED = 8.0, 4.0
+# The same for a test's result, and for the answer to "How long?" or "What makes it worse?".
+RESULT, DECISIVE = 9.0, 7.0
+# These add nothing to a list.
+IDLE_STEMS = frozenset(
+    map(
+        stem,
+        [
+            "feel",
+            "felt",
+            "come",
+            "gives",
+            "gave",
+            "like",
+            "got",
+            "getting",
+            "having",
+            "taking",
+            "took",
+            "bit",
+            "little",
+            "noticed",
+            "history",
+            "lately",
+            "experiencing",
+        ],
+    )
+)
 # The impression and orders are quoted while that takes no more than this share of the words.
 PLAN_SHARE = 0.35
 # Words. A statement of so few, or of a few times as many, adds little to what it repeats.
@@ -96,6 +124,7 @@ class Note:
             for section, each, value in zip(sections, said, worth.tolist(), strict=True)
         ]
         self._is_new = (appraisal.novelty > 0).tolist()
+        self._has_number = appraisal.has_number
         self._medications = get_column(doc, "medications")
         self._is_idle = [
             idle
@@ -130,31 +159,74 @@ class Note:
             named = mentions_of(fact, self.statements) if fact["kind"] == "medication" else ()
             for index in {*indexes, *named}:
                 held[index].append(fact)
-        for index, statement in enumerate(self.statements.all):
-            self._appraise(self.quotes[index], statement, held.get(index, []))
-            self.quotes[index].value *= self._is_new[index]
-        last_turn = self._mark_complaint()
+        for index, quote in enumerate(self.quotes):
+            self._appraise(index, held.get(index, []))
+            quote.value *= self._is_new[index]
+        self._drop_repeats(held)
+        complaints = self._complaints(self._mark_complaint())
         listed: list[tuple[Item, list[int]]] = []
         plan: list[tuple[Item, list[int]]] = []
         for fact, indexes in zip(self.facts, holders, strict=True):
-            # What comes up long after the opening is not what the visit was for.
-            is_complaint = (
-                fact["complaint"] and fact["status"] == "present" and fact["turns"][0] <= last_turn
-            )
-            if item := fact_item(fact, is_complaint=is_complaint):
+            if item := fact_item(fact, is_complaint=any(fact is each for each in complaints)):
                 self._file(item, indexes)
                 (plan if fact["kind"] in KIND_SECTIONS else listed).append((item, indexes))
         items = [*self.quotes, *(item for item, _ in listed), *self._unquoted(plan)]
+        for quote, statement in zip(self.quotes, self.statements.all, strict=True):
+            if quote.value > self.price * statement.length:
+                self._reword(quote, statement)
         for item in items:
             item.value -= self.price * item.words
         return items
+
+    def _drop_repeats(self, held: dict[int, list[Fact]]) -> None:
+        """A statement of the history must add to the lists, and the clinician's to what was said."""
+        parts, heard = self.statements.parts, set[str]()
+        allergies = {
+            fact["quote"]["turn"]: fact
+            for fact in self.facts
+            if fact["kind"] == "allergy" and "reaction" in fact["details"]
+        }
+        for index, statement in enumerate(self.statements.all):
+            quote, topic = self.quotes[index], parts.topic(statement.said)
+            facts = held.get(index, [])
+            # "I come out in a rash" is no symptom.
+            if (allergy := allergies.get(statement.turn)) and topic & stems_of(allergy):
+                facts = [*facts, allergy]
+                quote.section = ALLERGIES if quote.section == SYMPTOMS else quote.section
+            if quote.value and quote.section in (SYMPTOMS, HISTORY, MEDICATIONS, ALLERGIES):
+                if self.writer.roles[statement.turn] == CLINICIAN:
+                    after = statement.said[-1] + 1
+                    asks_next = (
+                        parts.turns[after : after + 1] == [statement.turn] and parts.asks[after]
+                    )
+                    leads_in = asks_next and not facts and not self._has_number[index]
+                    quote.value *= len(topic - heard) > len(topic) / 3 and not leads_in
+                if facts and all(map(has_list, facts)) and self.writer.has_one_patient:
+                    listed = {root for fact in facts for root in stems_of(fact)}
+                    added = (topic | parts.topic(statement.asked)) - listed
+                    quote.value *= bool(added - IDLE_STEMS)
+            heard |= topic
+
+    def _reword(self, quote: Item, statement: Statement) -> None:
+        """The wording matters in a warning, and in the patient's own account of why they came."""
+        is_clinician = self.writer.roles[statement.turn] == CLINICIAN
+        is_account = quote.section == COMPLAINT and not is_presentation(self.writer, statement)
+        is_misplaced = quote.section in (EXAMINATION, PLAN) and not is_clinician
+        if quote.section == ADVICE or is_account or is_misplaced:
+            return
+        if text := self.writer.report(statement, examines=quote.section == EXAMINATION):
+            # In the history, it must be plain that the patient did not say it.
+            is_told = is_clinician and quote.section not in (COMPLAINT, EXAMINATION, PLAN)
+            statement.reported = f"Clinician: {text}" if is_told else text
+            quote.words = len(statement.reported.split())
 
     def _file(self, item: Item, holders: list[int]) -> None:
         """A user's notes have their own sections, so a fact goes where its quotation would."""
         if PLAN not in self.sections and item.section != COMPLAINT:
             item.section = self.quotes[holders[0]].section if holders else self.sections[0]
 
-    def _appraise(self, quote: Item, statement: Statement, facts: list[Fact]) -> None:
+    def _appraise(self, index: int, facts: list[Fact]) -> None:
+        quote, statement = self.quotes[index], self.statements.all[index]
         kinds = {fact["kind"] for fact in facts}
         is_clinician = self.writer.roles[statement.turn] == CLINICIAN
         warns = "urgent" in statement.cues and self.statements.is_conditional(statement)
@@ -162,10 +234,18 @@ class Note:
             quote.value, kinds = quote.value + ESSENTIAL, {"advice"}
         elif (
             is_clinician
-            and "emergency" in statement.cues
+            and "arranges" in statement.cues
             and statement.turn > len(self.writer.roles) / 3
         ):
             quote.value, kinds = quote.value + DECIDING / 10, {"order", *kinds}
+        elif (
+            is_clinician and kinds.isdisjoint(("order", "impression")) and self._gives_result(index)
+        ):
+            quote.value, kinds = quote.value + RESULT, {"finding"}
+        if quote.section == MEDICATIONS and not self._medications[statement.turn]:
+            quote.section = SYMPTOMS if SYMPTOMS in self.sections else quote.section
+        if "decisive" in statement.question_cues and quote.value > 0 and not is_clinician:
+            quote.value += DECISIVE * bool(statement.asked or self._opens_answer(statement))
         if PLAN in self.sections and not kinds.isdisjoint(KIND_SECTIONS):
             quote.section = [name for kind, name in KIND_SECTIONS.items() if kind in kinds][-1]
         elif is_clinician and quote.section in (SYMPTOMS, HISTORY) and _is_echo(statement):
@@ -179,20 +259,52 @@ class Note:
         if not self.facts and (self._medications[statement.turn] or "allergy" in statement.cues):
             quote.value += NAMED * (quote.value > 0)
 
+    def _complaints(self, last_turn: float) -> list[Fact]:
+        """The symptom that the patient came with, and up to two that were named with it."""
+        present = [f for f in self.facts if (f["kind"], f["status"]) == ("symptom", "present")]
+        # What comes up long after the opening is not what the visit was for.
+        first = [fact for fact in present if fact["complaint"] and fact["turns"][0] <= last_turn]
+        told = {index for index, quote in enumerate(self.quotes) if quote.section == COMPLAINT}
+        others = [
+            f
+            for f in present
+            if first and not f["complaint"] and told.intersection(mentions_of(f, self.statements))
+        ]
+        found = (first + others)[:3]
+        listed = IDLE_STEMS.union(*map(stems_of, found))
+        for quote in self.quotes if found and self.writer.has_one_patient else ():
+            if quote.section == COMPLAINT and self.statements.parts.topic(quote.parts) <= listed:
+                quote.value = 0
+        return found
+
+    def _opens_answer(self, statement: Statement) -> bool:
+        reply = statement.exchange and statement.exchange.reply
+        return reply == self.statements.parts.utterances[statement.said[0]]
+
+    def _gives_result(self, index: int) -> bool:
+        quote, statement = self.quotes[index], self.statements.all[index]
+        if "test" not in statement.cues or not statement.cues.isdisjoint(
+            ("instruction", "presents")
+        ):
+            return False
+        is_there = quote.section == EXAMINATION
+        has_number = self._has_number[index]
+        is_late = statement.turn > len(self.writer.roles) / 3
+        return (is_there and has_number) or ("result" in statement.cues and (is_there or is_late))
+
     def _mark_complaint(self) -> float:
         """Move its statement to the top, and give the last turn in which it may first be named."""
         candidates = [index for index, idle in enumerate(self._is_idle) if not idle]
-        best = find_complaint(self.writer, self.quotes, self.facts, candidates)
-        if best is None:
+        found = find_complaint(self.writer, self.quotes, self.facts, candidates)
+        if not found:
             return float("inf")
-        quote, statement = self.quotes[best], self.statements.all[best]
-        parts = self.statements.parts
-        if "opening" in statement.question_cues and any(
-            parts.has_content[p] for p in statement.said
-        ):
-            self.statements.set_question(statement, [])
-        quote.section, quote.words = COMPLAINT, self.writer.words(statement)
-        quote.value += ESSENTIAL
+        for index in reversed(found):
+            quote, statement = self.quotes[index], self.statements.all[index]
+            is_opened = not statement.question_cues.isdisjoint(("opening", "courtesy"))
+            if is_opened and self.statements.parts.topic(statement.said):
+                self.statements.set_question(statement, [])
+            quote.section, quote.words = COMPLAINT, self.writer.words(statement)
+            quote.value += ESSENTIAL if index == found[0] else DECIDING / 10
         # A clinician who introduces the visit in a few words has said all that it is for.
         is_said = is_presentation(self.writer, statement) and statement.length < 5 * SHORT
         return -1 if is_said else statement.turn + 4

@@ -3,6 +3,7 @@
 import tomllib
 from bisect import bisect_right
 from functools import cache
+from operator import mul
 from pathlib import Path
 
 import numpy as np
@@ -57,7 +58,7 @@ class Parts:
         norms, opens = [*words.norms, ""], opens.tolist()
         self.openings = [norms[at] for at in opens]
         content = quoted & words.is_content & ~words.among(("correct", "true"))
-        self.has_content = np.logical_or.reduceat(content, firsts).tolist()
+        self.has_content: list[int] = np.add.reduceat(content, firsts, dtype=int).tolist()
         self.cues: list[set[str]] = [set() for _ in self.spans]
         for cue in found:
             part = self.of_word(cue.first_word)
@@ -67,6 +68,8 @@ class Parts:
         self.utterances: list[int] = utterances.tolist()
         clauses = np.searchsorted(dialogue.clauses.firsts, firsts, "right") - 1
         self.asks: list[bool] = np.array(dialogue.clauses.is_question)[clauses].tolist()
+        self._stems = list(map(mul, words.stems, words.is_content.tolist()))
+        self._quoted: dict[tuple[object, ...], str] = {}
         self.lengths = self.quoter.lengths(firsts)
         self.answer_lengths = self.quoter.lengths(firsts, answers=True)
 
@@ -82,15 +85,25 @@ class Parts:
     def norms(self, part: int) -> list[str]:
         return self.words.norms[self.spans[part].start : self.spans[part].stop]
 
-    def is_unfinished(self, part: int) -> bool:
-        words, last = self.words, self.spans[part][-1]
-        ending = words.texts[self.turns[part]][words.ends[last] - 1]
-        return ending == "-" or words.norms[last] in WORDS["dangling"]
+    def runs_on(self, part: int, later: int) -> bool:
+        """Whether its sentence is unfinished. A transcriber who uses capitals shows it by none."""
+        words, last, turn = self.words, self.spans[part][-1], self.turns[part]
+        text, following = words.texts[turn], words.texts[self.turns[later]]
+        ending = text[words.ends[last] - 1]
+        is_cut = self.turns[later] > turn and ending.isalpha() and following[0].islower()
+        return (
+            ending == "-"
+            or words.norms[last] in WORDS["dangling"]
+            or (is_cut and "." in text and not text.islower())
+        )
 
     def topic(self, parts: list[int]) -> set[str]:
         """The stems of their content words."""
-        stems, is_content = self.words.stems, self.words.is_content
-        return {stems[at] for part in parts for at in self.spans[part] if is_content[at]}
+        return {
+            root
+            for part in parts
+            for root in self._stems[self.firsts[part] : self.spans[part].stop]
+        } - {""}
 
     def as_question(self, parts: list[int]) -> list[int]:
         """Without signposts. "Have you had any?" gains the sentence before it."""
@@ -102,6 +115,14 @@ class Parts:
         if is_empty and before >= 0 and self.turns[before] == self.turns[parts[0]]:
             parts = [before, *parts]
         return [p for p in parts[:-1] if self.has_content[p] and not self._is_chat(p)] + parts[-1:]
+
+    def is_idle(self, part: int) -> bool:
+        """Whether it is no more than a signpost, or the patient's name and address."""
+        if self.cues[part] == {"identity"}:
+            return self.has_content[part] < 8 and not self.asks[part]
+        return (
+            self.cues[part] == {"signpost"} and self.has_content[part] <= 2 and not self.asks[part]
+        )
 
     def _is_chat(self, part: int) -> bool:
         is_cued = "signpost" in self.cues[part] or "courtesy" in self.cues[part]
@@ -118,16 +139,21 @@ class Parts:
         return total
 
     def quote(self, parts: list[int], *, answers: bool = False, asks: bool = False) -> str:
+        if (key := (answers, asks, *parts)) not in self._quoted:
+            self._quoted[key] = self._quote(parts, answers, asks)
+        return self._quoted[key]
+
+    def _quote(self, parts: list[int], answers: bool, asks: bool) -> str:
         texts: list[str] = []
         continues = False
-        for before, part in zip([parts[0], *parts], parts, strict=False):
+        for before, part, after in zip([parts[0], *parts], parts, [*parts[1:], None], strict=False):
             span, is_answer = self.spans[part], answers and part == parts[0]
             if is_answer and not self.answer_lengths[part]:
                 text = self.quoter.verbatim(span)
             elif not (text := self.quoter.text(span, answers=is_answer, continues=continues)):
                 continue
             text = "…" * (not asks and any(self.openings[before + 1 : part])) + text
-            continues = part != parts[-1] and self.is_unfinished(part)
+            continues = after is not None and self.runs_on(part, after)
             texts.append(
                 text.rstrip("-— ") if continues else closed(text, asks=asks and self.asks[part])
             )

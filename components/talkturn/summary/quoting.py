@@ -25,6 +25,12 @@ _LOWER_I = re.compile(r"i(?<![\w'’.-]i)(?=[ ,?!]|['’]|\.(?!\w)|$)")
 _STRAY_MARKS = re.compile(
     r"^[ ,;:.…—–-]+(?!\d)|(?<=[,.?!]) ?,+|,+(?=[.?!])|(?<=-),|(?<=\w\.)\.(?!\.)"
 )
+# "It's-it's", "[laughs]", and the comma of "my, father".
+_SLIPS = re.compile(
+    r"\b(i|it|that|my|and|we|he|she|they|you|what|\w+'\w+)-+ ?(?=\1\b)|\[(?:laugh|chuckl|crosstalk)\w*\] ?"
+    r"|(?:(?<=\bthe)|(?<=\bmy)|(?<=\byour)|(?<=\bif)|(?<=\bor)),",
+    re.IGNORECASE,
+)
 _OPEN_ENDS = frozenset(["the", "a", "an", "my", "your", "and", "or", "but", "if", "because", "i"])
 
 
@@ -67,6 +73,8 @@ def _stutters(words: Words, kept: np.ndarray, sentence_of: np.ndarray) -> np.nda
 
 def _noise(words: Words) -> np.ndarray:
     """Hesitations. One comma stays where it parts something: "No, um, chest pain"."""
+    if not words.is_noise.any():
+        return words.is_noise
     corrects = words.equal("mean") & (words.are("number", at=1) | words.are("number", at=2))
     noise = words.is_noise & ~words.in_mark & ~corrects & ~words.shift(corrects, 1)
     places = np.arange(len(words))
@@ -77,41 +85,36 @@ def _noise(words: Words) -> np.ndarray:
         before
     ] & words.are("pronoun", "joiner", "contrast", "subordinator")[after]
     listed = words.shift(words.equal(","), 1) & words.is_content
-    parts |= words.is_content[before] & listed[after]
+    parts |= words.is_content[before] & (
+        listed[after] | words.is_content[after] & words.among(("know",), at=-1)
+    )
     return noise & ~(parts & words.equal(","))
 
 
 def _padding(words: Words) -> np.ndarray:
     """Words that are idle in some company. Elsewhere they hedge or limit: "I kind of want to"."""
-    after_subject = words.are("pronoun", at=-1) | words.are("pronoun", at=-2) & words.are(
-        "auxiliary", at=-1
-    )
-    after_to = words.among(("to", "will"), at=-1) | words.among(("let",), at=-2)
-    idle = words.equal("just") & (
-        after_to | after_subject & words.among(("want", "wanted", "going", "kind", "kinda"), at=1)
-    )
-    idle |= words.equal("actually") & after_subject & ~words.among(("no", "not"), at=1)
-    idle |= words.equal("do") & words.are("pronoun", at=-1) & words.among(_STRESSED, at=1)
-    idle |= words.equal("kinda") & after_to
-    kind_of = words.among(("kind", "sort")) & words.among(("of",), at=1) & after_to
-    bit = words.equal("bit") & words.among(("little",), at=-1) & ~words.among(("of",), at=1)
+    idle, said = np.zeros(len(words), dtype=bool), set(words.norms)
+    if not said.isdisjoint(("just", "actually", "kinda", "kind", "sort")):
+        after_subject = words.are("pronoun", at=-2) & words.are("auxiliary", at=-1)
+        after_subject |= words.are("pronoun", at=-1)
+        after_to = words.among(("to", "will"), at=-1) | words.among(("let",), at=-2)
+        leads_on = words.among(("want", "wanted", "going", "kind", "kinda"), at=1)
+        idle |= words.equal("just") & (after_to | after_subject & leads_on)
+        idle |= words.equal("actually") & after_subject & ~words.among(("no", "not"), at=1)
+        kind_of = words.among(("kind", "sort")) & words.among(("of",), at=1) & after_to
+        idle |= words.equal("kinda") & after_to | kind_of | words.shift(kind_of, -1)
+    if "do" in said:
+        idle |= words.equal("do") & words.are("pronoun", at=-1) & words.among(_STRESSED, at=1)
+    if "bit" in said:
+        idle |= words.equal("bit") & words.among(("little",), at=-1) & ~words.among(("of",), at=1)
     # Set off by commas, or closing a sentence as ", okay?" does.
     aside = words.among(("like", "well", "okay", "alright")) & words.among((",",), at=-1)
-    aside &= (
-        words.are("pause", "stop", at=1)
-        & ~words.shift(words.is_noise, -1)
-        & ~words.are("yes_or_no", at=-2)
-    )
-    tag = words.shift(aside, -1) & words.are("pause", "question_mark")
-    return (
-        idle
-        | kind_of
-        | words.shift(kind_of, -1)
-        | bit
-        | aside
-        | words.shift(aside, 1) & words.among(("okay", "alright", "like"), at=1)
-        | tag
-    )
+    if aside.any():
+        aside &= words.are("pause", "stop", at=1) & ~words.are("yes_or_no", at=-2)
+        aside &= ~words.shift(words.is_noise, -1)
+        idle |= aside | words.shift(aside, -1) & words.are("pause", "question_mark")
+        idle |= words.shift(aside, 1) & words.among(("okay", "alright", "like"), at=1)
+    return idle
 
 
 class Quoter:
@@ -142,21 +145,12 @@ class Quoter:
         is_glued = (words.starts == words.shift(words.ends, -1)) & ~words.opens_turn
         closes = words.are("stop") | words.among((",", ";", ":"))
         # Some recognisers write "do n't" and "gon na".
-        closes |= (words.ends - words.starts == 3) & words.equal("not") & self._spelt("n'", "n’")
-        closes |= (
-            words.equal("to") & words.shift(words.among(("going", "want")), -1) & self._spelt("na")
-        )
+        for at in np.flatnonzero(words.among(("not", "to")) & ~is_glued).tolist():
+            text = words.texts[words.turns[at]][words.starts[at] : words.ends[at]]
+            closes[at] = text in ("n't", "n’t", "na")
         self._spaced = ~closes & ~(is_glued & words.shift(kept, -1))
         self._turns, self._starts = words.turns.tolist(), words.starts.tolist()
         self._ends = words.ends.tolist()
-
-    def _spelt(self, *spellings: str) -> np.ndarray:
-        """Whether a word that a space parts from the last opens with one of these."""
-        words, found = self.words, np.zeros(len(self.words), dtype=bool)
-        apart = words.among(("not", "to")) & (words.starts > words.shift(words.ends, -1))
-        for at in np.flatnonzero(apart).tolist():
-            found[at] = words.texts[words.turns[at]].startswith(spellings, words.starts[at])
-        return found
 
     def lengths(self, firsts: np.ndarray, *, answers: bool = False) -> list[int]:
         """Of the ranges that begin at `firsts`, in words as a reader counts them."""
@@ -174,7 +168,7 @@ class Quoter:
             if keep
         ]
         text = _STRAY_MARKS.sub("", "".join(parts).replace('"', "'")).strip()
-        text = _LOWER_I.sub("I", text)
+        text = _LOWER_I.sub("I", _SLIPS.sub("", text))
         return text if continues else capitalized(text)
 
     def verbatim(self, span: range) -> str:

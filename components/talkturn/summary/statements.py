@@ -5,6 +5,7 @@ correction, and a condition holds its instruction. A question is no statement.
 """
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from talkturn.dialogue import NOTHING, Dialogue, Exchange, Place
 from talkturn.dialogue.forms import CLASSES
@@ -30,6 +31,10 @@ class Statement:
     cues: set[str] = field(default_factory=set)
     question_cues: frozenset[str] = frozenset()
     length: int = 0
+    # Its wording in a note, if it is not to be quoted.
+    reported: str | None = None
+    # The other speaker's answer that "If that changes, call us" points back to.
+    antecedent: "Statement | None" = None
 
 
 class Statements:
@@ -52,6 +57,13 @@ class Statements:
             for part in each.asked
         }
         self.all = [each for each in self.all if each.asked or not told.issuperset(each.said)]
+        for before, statement in pairwise(self.all):
+            is_reply = (
+                statement.turn - self.parts.turns[before.said[-1]] == 1 and not statement.asked
+            )
+            points_back = {"refers", "urgent"} <= statement.cues and statement.length < LEANING
+            if is_reply and points_back and before.length < LEANING and not before.antecedent:
+                statement.antecedent = before
         self._holders = {part: index for index, each in enumerate(self.all) for part in each.said}
 
     def holders(self, place: Place) -> list[int]:
@@ -70,11 +82,13 @@ class Statements:
         if exchange and exchange is not self._answered and self._opens_answer(part, exchange):
             self._answered, asked = exchange, self._question(exchange)
             cues = frozenset().union(*(parts.cues[each] for each in asked))
+            # "How long has it been going on?" does not ask for the complaint.
+            cues -= {"opening"} if "decisive" in cues else set()
             self.all.append(Statement(turn, [], asked, exchange, question_cues=cues))
         elif last and exchange and exchange.corrected is not None and utterance == exchange.reply:
             if not self._is_same_speaker(last, turn):
                 self.all.append(Statement(turn, [], self._question(exchange), exchange))
-        elif not parts.openings[part] or (parts.asks[part] and not exchange):
+        elif not parts.openings[part] or (parts.asks[part] and not exchange) or parts.is_idle(part):
             return
         elif not (last and self._is_same_speaker(last, turn) and self._joins(last, part)):
             self.all.append(Statement(turn, [], [], exchange))
@@ -122,8 +136,10 @@ class Statements:
             return False
         opening = parts.openings[part]
         completes = (
-            opening == "but" or parts.is_unfinished(last) or "correction" in parts.cues[part]
+            opening == "but" or parts.runs_on(last, part) or "correction" in parts.cues[part]
         )
+        # "If that changes, call us" needs what "that" is.
+        completes |= "refers" in parts.cues[part]
         if self.is_conditional(statement):
             completes |= opening in ("then", "or") or "instruction" not in statement.cues
         if completes:
@@ -132,6 +148,7 @@ class Statements:
             return True
         is_number = opening[:1].isdigit() or opening in CLASSES["number"]
         leans = is_number or opening in WORDS["dependents"] or opening in WORDS["anaphors"]
+        leans |= parts.norms(part)[1:2] == ["like"] and opening in ("things", "something")
         if leans or self._sets_the_time(last):
             return statement.length + parts.lengths[part] <= LEANING
         return False
@@ -151,6 +168,8 @@ class Statements:
             return False
         if exchange.corrected is not None:
             return False
+        if "courtesy" in statement.question_cues and len(parts.topic(statement.said)) > 3:
+            return True
         if exchange.kind == "statement":
             return parts.turns[statement.asked[-1]] in self._answering_turns
         said, opening = parts.topic([first]), parts.openings[first]
@@ -158,5 +177,6 @@ class Statements:
         if opening in WORDS["subjects"]:
             refers = not WORDS["anaphors"].isdisjoint(parts.norms(first)[:10])
             says_no = parts.norms(statement.said[0])[0] == "no"
-            return len(said) > 1 and (is_shared or not (refers or says_no))
-        return len(said) > 3 and is_shared and opening not in WORDS["anaphors"]
+            return len(said) > 1 and not says_no and (is_shared or not refers)
+        is_fragment = "decisive" in statement.question_cues
+        return len(said) > 3 and is_shared and not is_fragment and opening not in WORDS["anaphors"]

@@ -45,8 +45,11 @@ def _write_within(
 ) -> list[Line]:
     """Items that share a line share its lead-in, and the words that this frees are spent again."""
     chosen = choose(_with_headings(items, []), words=words)
-    lines = writer.write(chosen, order)
     taken = {id(item.content) for item in chosen}
+    # An answer that a warning quotes need not stand among the symptoms too.
+    quoted = [each.said for item in chosen if (each := getattr(item.content, "antecedent", None))]
+    chosen = [item for item in chosen if item.section != SYMPTOMS or item.parts not in quoted]
+    lines = writer.write(chosen, order)
     left = [item for item in items if item.value > 0 and id(item.content) not in taken]
     if more := choose(_with_headings(left, chosen), words=words - _length(lines)):
         fuller = writer.write(chosen + more, order)
