@@ -13,7 +13,7 @@ _VALUES = {word: value for value, word in enumerate(_SMALL.split())} | {
 _WORD = "|".join([*_VALUES, "hundred", "thousand", "point", "half", "oh"])
 _RUN = re.compile(rf"\b(?:{_WORD})(?:(?:[ -]| and (?:a )?)(?:{_WORD}))*\b", re.IGNORECASE)
 _UNIT = re.compile(
-    r"(?: (?:to|or|by) \w+)?[ -](?:milli|micro|centi|mg|unit|percent|degree|pound|kilo|out of"
+    r"(?:(?: to| or| by|,) \w+)?[ -](?:milli|micro|centi|mg|unit|percent|degree|pound|kilo|out of"
     r"|minute|hour|day|week|month|year)"
 )
 _FORMS = [

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from spacy.tokens import Doc
 
-from talkturn.dialogue import YES, stem
-from talkturn.summary.complaint import find_complaint, is_presentation
+from talkturn.dialogue import YES
+from talkturn.summary.complaint import is_presentation, mark_complaint
 from talkturn.summary.fact_lists import (
     ADVICE,
     ALLERGIES,
@@ -25,9 +25,9 @@ from talkturn.summary.fact_lists import (
     holders_of,
     listed_facts,
     mentions_of,
-    stems_of,
 )
 from talkturn.summary.lines import LineWriter
+from talkturn.summary.repeats import drop_repeats, is_echo, is_listed
 from talkturn.summary.salience import Appraisal
 from talkturn.summary.selection import Item
 from talkturn.summary.statements import Statement
@@ -43,35 +43,8 @@ QUOTE_VALUES = {"symptom": 2.0, "finding": 6.0, "impression": 4.0, "order": 4.0}
 NAMED, AFFIRMED = 8.0, 4.0
 # The same for a test's result, and for the answer to "How long?" or "What makes it worse?".
 RESULT, DECISIVE = 9.0, 7.0
-# These add nothing to a list.
-IDLE_STEMS = frozenset(
-    map(
-        stem,
-        [
-            "feel",
-            "felt",
-            "come",
-            "gives",
-            "gave",
-            "like",
-            "got",
-            "getting",
-            "having",
-            "taking",
-            "took",
-            "bit",
-            "little",
-            "noticed",
-            "history",
-            "lately",
-            "experiencing",
-        ],
-    )
-)
 # The impression and orders are quoted while that takes no more than this share of the words.
 PLAN_SHARE = 0.35
-# Words. A statement of so few, or of a few times as many, adds little to what it repeats.
-SHORT = 7
 # A turn's topic speaks for one of the bundled sections.
 TOPIC_VOTE = 0.5
 _HABITS = ("Alcohol", "Cigarette", "Diet", "Exercise", "OtherAddictions", "RiskyBehavior", "Weight")
@@ -81,21 +54,6 @@ TOPIC_SECTIONS = {
     "PhysicalExam": EXAMINATION,
 }
 KIND_SECTIONS = {"finding": EXAMINATION, "impression": PLAN, "order": PLAN, "advice": ADVICE}
-
-
-def _is_echo(statement: Statement) -> bool:
-    return statement.length < (SHORT * 3 if "echo" in statement.cues else SHORT)
-
-
-def _is_listed(statement: Statement, facts: list[Fact]) -> bool:
-    """Whether the lists say it all, and in fewer words."""
-    is_bare = bool(statement.asked and statement.exchange and statement.exchange.is_plain)
-    is_short = statement.length < (SHORT * 4 if statement.asked else SHORT * 2)
-    only_denies = all(fact["status"] == "denied" for fact in facts)
-    is_record = statement.length < SHORT * 2 and not any(
-        fact["kind"] == "symptom" or fact["red_flag"] for fact in facts
-    )
-    return all(map(has_list, facts)) and (is_bare or is_record or (is_short and only_denies))
 
 
 def _quote_value(fact: Fact) -> float:
@@ -111,6 +69,7 @@ class Note:
         self.writer, self.statements, self.words = writer, writer.statements, words
         self.facts: Sequence[Fact] = listed_facts(doc)
         self.sections = appraisal.sections
+        self.statements.link_antecedents()
         said, topics = self.statements.all, get_column(doc, "topic")
         lengths = np.array([statement.length for statement in said])
         room = min(max(1.4 - lengths.sum() / words, 0.0), 1.0)
@@ -118,7 +77,7 @@ class Note:
         scale = min(1, 1.15 * np.average(appraisal.salience, weights=lengths + 1e-9))
         self.price = max(WORD_PRICE * scale * (1 - room), LOWEST_PRICE)
         worth = np.maximum(appraisal.salience, LEAST_SALIENCE * room) * lengths * appraisal.novelty
-        sections = self._sections(appraisal.section_scores, [topics[each.turn] for each in said])
+        sections = self._sections(appraisal, [topics[each.turn] for each in said])
         self.quotes = [
             Item(section, each, value, writer.words(each), rank=(1, each.said[0]))
             for section, each, value in zip(sections, said, worth.tolist(), strict=True)
@@ -134,16 +93,21 @@ class Note:
             )
         ]
 
-    def _sections(self, scores: np.ndarray, topics: list[str | None]) -> list[str]:
+    def _sections(self, appraisal: Appraisal, topics: list[str | None]) -> list[str]:
         """Neighbours vote for each other's section, and so does the topic."""
         turns = np.array([statement.turn for statement in self.statements.all])
         together = 0.4 * (np.diff(turns) < 3)[:, None]
+        scores, by_clinician = appraisal.section_scores, appraisal.by_clinician
         votes = scores.copy()
         votes[1:] += together * scores[:-1]
         votes[:-1] += together * scores[1:]
         if PLAN in self.sections and len(turns) >= 10:
             # Notes repeat the opening of a visit in their assessment.
             votes[: len(turns) // 5, self.sections.index(PLAN)] = -np.inf
+            # Late in a visit, the clinician who speaks of symptoms is explaining them.
+            is_late = turns > max(0.75 * len(self.writer.roles), 20)
+            if SYMPTOMS in self.sections:
+                votes[is_late & by_clinician, self.sections.index(SYMPTOMS)] = -np.inf
         for index, topic in enumerate(topics):
             if (section := TOPIC_SECTIONS.get(topic or "")) in self.sections:
                 votes[index, self.sections.index(section)] += TOPIC_VOTE
@@ -162,8 +126,9 @@ class Note:
         for index, quote in enumerate(self.quotes):
             self._appraise(index, held.get(index, []))
             quote.value *= self._is_new[index]
-        self._drop_repeats(held)
-        complaints = self._complaints(self._mark_complaint())
+        drop_repeats(self.writer, self.quotes, self.facts, held, self._has_number)
+        candidates = [index for index, idle in enumerate(self._is_idle) if not idle]
+        complaints = mark_complaint(self.writer, self.quotes, self.facts, candidates)
         listed: list[tuple[Item, list[int]]] = []
         plan: list[tuple[Item, list[int]]] = []
         for fact, indexes in zip(self.facts, holders, strict=True):
@@ -177,35 +142,6 @@ class Note:
         for item in items:
             item.value -= self.price * item.words
         return items
-
-    def _drop_repeats(self, held: dict[int, list[Fact]]) -> None:
-        """A statement of the history must add to the lists, and the clinician's to what was said."""
-        parts, heard = self.statements.parts, set[str]()
-        allergies = {
-            fact["quote"]["turn"]: fact
-            for fact in self.facts
-            if fact["kind"] == "allergy" and "reaction" in fact["details"]
-        }
-        for index, statement in enumerate(self.statements.all):
-            quote, topic = self.quotes[index], parts.topic(statement.said)
-            facts = held.get(index, [])
-            # "I come out in a rash" is no symptom.
-            if (allergy := allergies.get(statement.turn)) and topic & stems_of(allergy):
-                facts = [*facts, allergy]
-                quote.section = ALLERGIES if quote.section == SYMPTOMS else quote.section
-            if quote.value and quote.section in (SYMPTOMS, HISTORY, MEDICATIONS, ALLERGIES):
-                if self.writer.roles[statement.turn] == CLINICIAN:
-                    after = statement.said[-1] + 1
-                    asks_next = (
-                        parts.turns[after : after + 1] == [statement.turn] and parts.asks[after]
-                    )
-                    leads_in = asks_next and not facts and not self._has_number[index]
-                    quote.value *= len(topic - heard) > len(topic) / 3 and not leads_in
-                if facts and all(map(has_list, facts)) and self.writer.has_one_patient:
-                    listed = {root for fact in facts for root in stems_of(fact)}
-                    added = (topic | parts.topic(statement.asked)) - listed
-                    quote.value *= bool(added - IDLE_STEMS)
-            heard |= topic
 
     def _reword(self, quote: Item, statement: Statement) -> None:
         """The wording matters in a warning, and in the patient's own account of why they came."""
@@ -241,16 +177,16 @@ class Note:
         elif (
             is_clinician and kinds.isdisjoint(("order", "impression")) and self._gives_result(index)
         ):
-            quote.value, kinds = quote.value + RESULT, {"finding"}
+            quote.value, kinds = quote.value + RESULT * (1 + self._has_number[index]), {"finding"}
         if quote.section == MEDICATIONS and not self._medications[statement.turn]:
             quote.section = SYMPTOMS if SYMPTOMS in self.sections else quote.section
         if "decisive" in statement.question_cues and quote.value > 0 and not is_clinician:
             quote.value += DECISIVE * bool(statement.asked or self._opens_answer(statement))
         if PLAN in self.sections and not kinds.isdisjoint(KIND_SECTIONS):
             quote.section = [name for kind, name in KIND_SECTIONS.items() if kind in kinds][-1]
-        elif is_clinician and quote.section in (SYMPTOMS, HISTORY) and _is_echo(statement):
+        elif is_clinician and quote.section in (SYMPTOMS, HISTORY) and is_echo(statement):
             quote.value = 0
-        if facts and kinds.isdisjoint(KIND_SECTIONS) and _is_listed(statement, facts):
+        if facts and kinds.isdisjoint(KIND_SECTIONS) and is_listed(statement, facts):
             quote.value = 0
         elif facts:
             quote.value += max(map(_quote_value, facts))
@@ -259,55 +195,18 @@ class Note:
         if not self.facts and (self._medications[statement.turn] or "allergy" in statement.cues):
             quote.value += NAMED * (quote.value > 0)
 
-    def _complaints(self, last_turn: float) -> list[Fact]:
-        """The symptom that the patient came with, and up to two that were named with it."""
-        present = [f for f in self.facts if (f["kind"], f["status"]) == ("symptom", "present")]
-        # What comes up long after the opening is not what the visit was for.
-        first = [fact for fact in present if fact["complaint"] and fact["turns"][0] <= last_turn]
-        told = {index for index, quote in enumerate(self.quotes) if quote.section == COMPLAINT}
-        others = [
-            f
-            for f in present
-            if first and not f["complaint"] and told.intersection(mentions_of(f, self.statements))
-        ]
-        found = (first + others)[:3]
-        listed = IDLE_STEMS.union(*map(stems_of, found))
-        for quote in self.quotes if found and self.writer.has_one_patient else ():
-            if quote.section == COMPLAINT and self.statements.parts.topic(quote.parts) <= listed:
-                quote.value = 0
-        return found
-
     def _opens_answer(self, statement: Statement) -> bool:
         reply = statement.exchange and statement.exchange.reply
         return reply == self.statements.parts.utterances[statement.said[0]]
 
     def _gives_result(self, index: int) -> bool:
-        quote, statement = self.quotes[index], self.statements.all[index]
-        if "test" not in statement.cues or not statement.cues.isdisjoint(
-            ("instruction", "presents")
-        ):
+        statement, is_there = self.statements.all[index], self.quotes[index].section == EXAMINATION
+        if "instruction" in statement.cues or "presents" in statement.cues:
             return False
-        is_there = quote.section == EXAMINATION
-        has_number = self._has_number[index]
         is_late = statement.turn > len(self.writer.roles) / 3
-        return (is_there and has_number) or ("result" in statement.cues and (is_there or is_late))
-
-    def _mark_complaint(self) -> float:
-        """Move its statement to the top, and give the last turn in which it may first be named."""
-        candidates = [index for index, idle in enumerate(self._is_idle) if not idle]
-        found = find_complaint(self.writer, self.quotes, self.facts, candidates)
-        if not found:
-            return float("inf")
-        for index in reversed(found):
-            quote, statement = self.quotes[index], self.statements.all[index]
-            is_opened = not statement.question_cues.isdisjoint(("opening", "courtesy"))
-            if is_opened and self.statements.parts.topic(statement.said):
-                self.statements.set_question(statement, [])
-            quote.section, quote.words = COMPLAINT, self.writer.words(statement)
-            quote.value += ESSENTIAL if index == found[0] else DECIDING / 10
-        # A clinician who introduces the visit in a few words has said all that it is for.
-        is_said = is_presentation(self.writer, statement) and statement.length < 5 * SHORT
-        return -1 if is_said else statement.turn + 4
+        if {"test", "result"} <= statement.cues:
+            return is_there or is_late
+        return is_there and self._has_number[index] and bool(statement.cues & {"test", "result"})
 
     def _unquoted(self, plan: list[tuple[Item, list[int]]]) -> list[Item]:
         """The clinician's own words say the plan best, so the list has only what they cannot."""

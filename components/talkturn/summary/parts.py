@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from talkturn.dialogue import Dialogue, Phrases, Place
+from talkturn.dialogue import Dialogue, Phrases, Place, stem
 from talkturn.summary.quoting import Quoter, closed
 
 # A sentence is parted at "and I" if both sides have this many words.
@@ -17,6 +17,7 @@ SHORTEST_PART = 7
 LONGEST_CHAT = 16
 _DATA = tomllib.loads(Path(__file__).with_name("cues.toml").read_text(encoding="utf-8"))
 WORDS = {name: frozenset(words.split()) for name, words in _DATA["words"].items()}
+IDLE_STEMS = frozenset(map(stem, WORDS["idle"]))
 
 
 @cache

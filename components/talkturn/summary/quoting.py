@@ -27,7 +27,8 @@ _STRAY_MARKS = re.compile(
 )
 # "It's-it's", "[laughs]", and the comma of "my, father".
 _SLIPS = re.compile(
-    r"\b(i|it|that|my|and|we|he|she|they|you|what|\w+'\w+)-+ ?(?=\1\b)|\[(?:laugh|chuckl|crosstalk)\w*\] ?"
+    r"\b(i|it|that|my|and|we|he|she|they|you|what|\w+'\w+)-+ ?(?=\1\b)"
+    r"|\[(?:laugh|chuckl|crosstalk)\w*\] ?"
     r"|(?:(?<=\bthe)|(?<=\bmy)|(?<=\byour)|(?<=\bif)|(?<=\bor)),",
     re.IGNORECASE,
 )

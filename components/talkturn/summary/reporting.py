@@ -14,7 +14,8 @@ _FULL_FORMS = _DATA.pop("full_forms")
 # "It's helped" stays, since it may be "it has".
 _SHORT_FORM = re.compile(
     r"gonna|wanna|kinda|'cause|can't|won't|(?<!ai)n't|'(?:ve|re|ll|m)\b"
-    r"|'s(?:(?<=[Ii]t's)|(?<=hat's)|(?<=here's))(?! (?:\w+ )?(?:got|gotten|gone|become|been|had|\w+ed)\b)"
+    r"|'s(?:(?<=[Ii]t's)|(?<=hat's)|(?<=here's))"
+    r"(?! (?:\w+ )?(?:got|gotten|gone|become|been|had|\w+ed)\b)"
 )
 _CLAUSE = (
     r"\b(?=[iw])(?:^|(?<=[.,] )|(?<= and )|(?<= so )|(?<= then )|(?<= but )|(?<=^but )|(?<= exam ))"
@@ -27,7 +28,8 @@ _TOKEN = re.compile(r"'d\b|\w+(?:-\w+)*|\s+|.")
 _SENTENCE_START = re.compile(r"(?:^|(?<=[^.]{3}[.?!] ))[a-z](?![A-Z])")
 _STATED = re.compile(
     r"\b(?:(mr|sir)|(mrs|ms|ma'am|madam))\b"
-    r"|\b(?<!\b1[0-7].)(?<!\b\d.)(?<!teen )years?.old (?:\w+ )?(?:(male|man|gentleman)|(female|woman|lady))\b",
+    r"|\b(?<!\b1[0-7].)(?<!\b\d.)(?<!teen )years?.old (?:\w+ )?"
+    r"(?:(male|man|gentleman)|(female|woman|lady))\b",
     re.IGNORECASE,
 )
 _SINGULAR = {"am": "is", "are": "is", "were": "was", "have": "has", "do": "does", "go": "goes"}
@@ -42,7 +44,8 @@ _UNREPORTABLE = re.compile(
 )
 # Speech that stumbles is only readable as speech.
 _GARBLED = re.compile(
-    r"\b(?:I|we|you) (?:I|we|you)\b|\b(?:I|we|think|an?|to|is|that),|\.\.\.|…|\w-+(?: |$)|\?|\[|\b(\w+) \1\b"
+    r"\b(?:I|we|you) (?:I|we|you)\b|\b(?:I|we|think|an?|to|is|that),|\.\.\.|…"
+    r"|\w-+(?: |$)|\?|\[|\b(\w+) \1\b"
     r"|\b(?:like|every|can|need|fact|so)\.$",
     re.IGNORECASE,
 )

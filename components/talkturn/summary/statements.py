@@ -33,7 +33,7 @@ class Statement:
     length: int = 0
     # Its wording in a note, if it is not to be quoted.
     reported: str | None = None
-    # The other speaker's answer that "If that changes, call us" points back to.
+    # What it points back to in the turn before, which is quoted with it.
     antecedent: "Statement | None" = None
 
 
@@ -57,19 +57,29 @@ class Statements:
             for part in each.asked
         }
         self.all = [each for each in self.all if each.asked or not told.issuperset(each.said)]
-        for before, statement in pairwise(self.all):
-            is_reply = (
-                statement.turn - self.parts.turns[before.said[-1]] == 1 and not statement.asked
-            )
-            points_back = {"refers", "urgent"} <= statement.cues and statement.length < LEANING
-            if is_reply and points_back and before.length < LEANING and not before.antecedent:
-                statement.antecedent = before
         self._holders = {part: index for index, each in enumerate(self.all) for part in each.said}
 
     def holders(self, place: Place) -> list[int]:
         """The statements in which these characters are said."""
         found = [self._holders[part] for part in self.parts.at(place) if part in self._holders]
         return list(dict.fromkeys(found))
+
+    def link_antecedents(self) -> None:
+        """Give "If that changes, call us" and "How long has that been?" what "that" is."""
+        parts = self.parts
+        for before, statement in pairwise(self.all):
+            if statement.asked:
+                is_vague = "that" in parts.norms(statement.asked[-1])
+                points_back = is_vague and "decisive" in statement.question_cues
+                points_back &= len(parts.topic(statement.asked)) < 3
+            else:
+                first = next(
+                    (p for p in statement.said if parts.has_content[p] > 1), statement.said[0]
+                )
+                points_back = "refers" in parts.cues[first] and "urgent" in statement.cues
+            gap = parts.turns[(statement.asked or statement.said)[0]] - parts.turns[before.said[-1]]
+            if points_back and gap == 1 and before.length < LEANING and not before.antecedent:
+                statement.antecedent = before
 
     def set_question(self, statement: Statement, asked: list[int]) -> None:
         said = self.parts.length(statement.said, answers=bool(asked))
@@ -140,6 +150,11 @@ class Statements:
         )
         # "If that changes, call us" needs what "that" is.
         completes |= "refers" in parts.cues[part]
+        # "Make sure that you rest. And you're drinking plenty." is all one instruction.
+        completes |= (
+            opening == "you" and "ensures" in parts.cues[last] and parts.norms(part)[0] == "and"
+        )
+        completes |= "urgent" in parts.cues[part] - statement.cues and "if" in parts.norms(last)
         if self.is_conditional(statement):
             completes |= opening in ("then", "or") or "instruction" not in statement.cues
         if completes:
@@ -154,7 +169,9 @@ class Statements:
         return False
 
     def is_conditional(self, statement: Statement) -> bool:
-        return any(self.parts.openings[part] in ("if", "unless") for part in statement.said)
+        return "condition" in statement.cues or any(
+            self.parts.openings[part] in ("if", "unless") for part in statement.said
+        )
 
     def _sets_the_time(self, part: int) -> bool:
         """Without "Once, when I was nineteen.", what follows would be read as the present."""

@@ -7,7 +7,7 @@ from spacy.tokens import Doc
 from talkturn.dialogue import read
 from talkturn.errors import TalkturnError
 from talkturn.summary import counselling, interview
-from talkturn.summary.fact_lists import COMPLAINT, SYMPTOMS
+from talkturn.summary.fact_lists import COMPLAINT, HISTORY, SYMPTOMS
 from talkturn.summary.lines import Line, LineWriter, list_of
 from talkturn.summary.note import Note, section_order
 from talkturn.summary.salience import Salience
@@ -46,9 +46,13 @@ def _write_within(
     """Items that share a line share its lead-in, and the words that this frees are spent again."""
     chosen = choose(_with_headings(items, []), words=words)
     taken = {id(item.content) for item in chosen}
-    # An answer that a warning quotes need not stand among the symptoms too.
+    # What is quoted as an antecedent need not stand alone too.
     quoted = [each.said for item in chosen if (each := getattr(item.content, "antecedent", None))]
-    chosen = [item for item in chosen if item.section != SYMPTOMS or item.parts not in quoted]
+    chosen = [
+        item
+        for item in chosen
+        if item.section not in (SYMPTOMS, HISTORY) or item.parts not in quoted
+    ]
     lines = writer.write(chosen, order)
     left = [item for item in items if item.value > 0 and id(item.content) not in taken]
     if more := choose(_with_headings(left, chosen), words=words - _length(lines)):
