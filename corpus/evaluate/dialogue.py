@@ -13,9 +13,9 @@ from pathlib import Path
 import numpy as np
 
 from corpus.prepare import punctuation, replies
-from talkturn.dialogue import Dialogue, Exchange, read_turns
+from talkturn.dialogue import NOTHING, Dialogue, Exchange, read_turns
 from talkturn.dialogue.cutting import cut_sentences
-from talkturn.dialogue.polarity import NOTHING, PolarityModel
+from talkturn.dialogue.polarity import PolarityModel
 from talkturn.dialogue.punctuation import Punctuator
 from talkturn.threads import one_blas_thread
 from talkturn.transcript import Conversation

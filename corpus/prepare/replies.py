@@ -16,7 +16,8 @@ from sklearn.linear_model import LogisticRegression
 
 from corpus.prepare.punctuation import CORPORA
 from talkturn.dialogue import Dialogue, Exchange, read_turns
-from talkturn.dialogue.polarity import CHOICE, POLARITIES, WEIGHTS, YES_NO, PolarityModel, features
+from talkturn.dialogue.patterns import POLARITIES
+from talkturn.dialogue.polarity import CHOICE, WEIGHTS, YES_NO, PolarityModel, features
 
 LABELS = Path(__file__).parent.parent / "data" / "labels" / "replies.jsonl"
 RAREST_FEATURE = 4

@@ -7,17 +7,15 @@ from typing import NamedTuple
 from talkturn.dialogue.assertion import Assertions
 from talkturn.dialogue.exchanges import Exchange
 from talkturn.dialogue.forms import CLASSES, stem
-from talkturn.dialogue.polarity import MAYBE, NO, NOTHING, PATTERNS, YES, YES_NO, read_question
+from talkturn.dialogue.patterns import GENERAL, MAYBE, NO, NOTHING, PATTERNS, YES
+from talkturn.dialogue.polarity import YES_NO, read_question
 from talkturn.dialogue.segments import Place
 from talkturn.dialogue.spoken import OPENING, Spoken
 
 # How many utterances later a speaker may come back to correct an answer.
 CORRECTION_REACH = 40
-# A yes that was not said in so many words, and does not name the thing, needs this confidence.
-IMPLIED = 0.6
-# Sharing one of these does not show that two phrases name one thing.
-_GENERAL = """pain problem trouble issue change feel symptom notice experience recently lately thing
-time day week like got get having history difficulty know think kind sort little bit bad"""
+# A yes or no that was not said in so many words, and does not name the thing, needs this confidence.
+IMPLIED = {YES: 0.6, NO: 0.4}
 # A polarity, and the utterance that gives it.
 Verdict = tuple[str, int]
 
@@ -36,7 +34,7 @@ class Answer(NamedTuple):
 
 @cache
 def _general_stems() -> frozenset[str]:
-    return frozenset(map(stem, _GENERAL.split()))
+    return frozenset(map(stem, GENERAL))
 
 
 class Answers:
@@ -80,7 +78,7 @@ class Answers:
         if polarity == NO and others and self._is_passed_over(own, exchange):
             return NO if PATTERNS["all_of_them"].search(text) else MAYBE, reply
         is_implied = not self.spoken.sign(reply) and exchange.corrected is None
-        if polarity == YES and is_implied and exchange.confidence < IMPLIED:
+        if polarity in (YES, NO) and is_implied and exchange.confidence < IMPLIED[polarity]:
             return MAYBE, reply
         return polarity, reply
 

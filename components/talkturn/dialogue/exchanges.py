@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from talkturn.dialogue.patterns import NOTHING, PATTERNS
 from talkturn.dialogue.polarity import (
-    NOTHING,
-    PATTERNS,
     STATEMENT,
     TAG,
     YES_NO,

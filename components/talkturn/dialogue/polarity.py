@@ -9,18 +9,14 @@ from typing import NamedTuple
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from talkturn.dialogue.forms import read_data
+from talkturn.dialogue.implied import by_implication, by_later_clause
+from talkturn.dialogue.patterns import MAYBE, NO, NOTHING, PATTERNS, POLARITIES, WORD, YES
 
-YES, NO, MAYBE, NOTHING = POLARITIES = ("yes", "no", "maybe", "nothing")
 # A tag asks only for assent: "I'll order an X-ray, okay?".
 YES_NO, OPEN, CHOICE, STATEMENT, TAG = "yes_no", "open", "choice", "statement", "tag"
 WEIGHTS = Path(__file__).with_name("polarity.json")
-PLAIN_CONFIDENCE, REVERSES = 0.98, 0.75
+PLAIN_CONFIDENCE, IMPLIED_CONFIDENCE, REVERSES = 0.98, 0.85, 0.9
 
-PATTERNS = {
-    name: re.compile(f"(?<![a-z])(?:{pattern.strip()})(?![a-z])".replace("\n", ""))
-    for name, pattern in read_data("replies.toml").items()
-}
 _SIGNS = ("unsure", "partly", "no", "agrees", "insists", "yes", "hedge")
 _OPENING = re.compile("|".join(f"(?P<{sign}>{PATTERNS[sign].pattern})" for sign in _SIGNS))
 _ANYWHERE = (
@@ -35,7 +31,6 @@ _ANYWHERE = (
     "affirms",
     "suggests",
 )
-_WORD = re.compile("[a-z]+")
 
 
 class Question(NamedTuple):
@@ -119,10 +114,15 @@ def by_rule(question: Question, reply: str) -> str:
     if question.kind == YES_NO and sign != "yes" and _affirms(question, reply):
         return YES
     if question.kind in (OPEN, CHOICE):
+        if PATTERNS["confirms"].match(reply):  # It was a check, whatever its words.
+            return NO if PATTERNS["negative_question"].search(question.text) else YES
         return NO if PATTERNS["none"].match(without("aside", reply)) else NOTHING
     if sign in ("yes", "agrees"):
         agrees_with_no = question.is_negative and second not in ("insists", "partly")
-        return NO if agrees_with_no or second == "no" else YES
+        takes_back = second == "no" and PATTERNS["bare_no"].match(without("aside", rest))
+        return NO if agrees_with_no or takes_back else YES
+    if sign == "no" and question.takes_assent and PATTERNS["no_objection"].match(reply):
+        return YES
     if sign == "no":
         return YES if second == "partly" or (second == "insists" and after[:1] in ".!") else NO
     if sign:
@@ -147,6 +147,22 @@ def _affirms(question: Question, reply: str) -> bool:
     return is_plain_question and PATTERNS["affirming"].search(reply[:80]) is not None
 
 
+def implied(question: Question, reply: str) -> str | None:
+    """The verdict of the rules for replies that leave something to be inferred."""
+    if question.kind != YES_NO or question.is_negative:
+        return None
+    sign, rest = opening_sign(reply)
+    if sign not in (None, "no", "insists", "partly"):
+        return None
+    reply = without("aside", reply)
+    # In "No fever" and "Nothing except", the no is not the whole answer.
+    is_whole = sign and (
+        sign == "partly" or not rest[:1].isalpha() or PATTERNS["whole_no"].match(reply)
+    )
+    verdict = None if is_whole else by_implication(question.text, reply)
+    return verdict or by_later_clause(question.text, reply)
+
+
 def _first_clause(text: str) -> str:
     found = PATTERNS["clause_end"].search(text, 12)
     return text[: found.start() if found else 80]
@@ -156,13 +172,13 @@ def features(question: Question, reply: str) -> list[str]:
     """The rule's verdict, and what may overturn it."""
     sign, rest = opening_sign(reply)
     rest = without("aside", rest)
-    said, asked = _WORD.findall(rest)[:12] or ["-"], _WORD.findall(question.text) or ["-"]
+    said, asked = WORD.findall(rest)[:12] or ["-"], WORD.findall(question.text) or ["-"]
     frame = question.kind + "-not" * question.is_negative
     opening = f"{sign or 'words'} {question.kind == CHOICE}"
     clause = _first_clause(rest)
     denies = PATTERNS["denies"].search(clause) is not None
     topic = {word[:5] for word in asked if len(word) > 3 and word not in STOP_WORDS}
-    echoes = any(word[:5] in topic for word in _WORD.findall(clause))
+    echoes = any(word[:5] in topic for word in WORD.findall(clause))
     asks_any, asks_well = (bool(PATTERNS[name].search(question.text)) for name in ("any", "normal"))
     rule = by_rule(question, reply)
     return [
@@ -201,8 +217,11 @@ class PolarityModel(NamedTuple):
             question.kind in (OPEN, TAG)
             or None not in signs_of(reply)[:2]
             or _affirms(question, reply)
+            or PATTERNS["no_objection"].match(reply)
         ):
             return by_rule(question, reply), PLAIN_CONFIDENCE
+        if verdict := implied(question, reply):
+            return verdict, IMPLIED_CONFIDENCE
         rows = filter(None, map(self.weights.get, features(question, reply)))
         scores = [exp(sum(column)) for column in zip([0.0] * len(POLARITIES), *rows, strict=True)]
         probs = {name: score / sum(scores) for name, score in zip(POLARITIES, scores, strict=True)}

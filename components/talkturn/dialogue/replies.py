@@ -5,14 +5,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from talkturn.dialogue.exchanges import Exchange
+from talkturn.dialogue.patterns import MAYBE, NO, PATTERNS, YES
 from talkturn.dialogue.polarity import (
-    MAYBE,
-    NO,
     OPEN,
-    PATTERNS,
     STATEMENT,
     TAG,
-    YES,
     YES_NO,
     PolarityModel,
     Question,
