@@ -47,6 +47,9 @@ def test_sentences_and_questions(sentences):
         ["I want to quit smoking,", "but it is the only thing I enjoy."],
         ["You want to quit smoking, but it is the only thing you enjoy."],
         ["Mm-hmm. Okay."],
+        ["*Apart from the two inhalers you have, do you take anything?"],
+        ["*What else? What else would you miss?"],
+        ["Excellent. You have a plan."],
     ],
 )
 def test_an_utterance_is_one_thought(utterances):

@@ -1,5 +1,7 @@
 """Regression tests of replies. Speakers take turns, unless a line names one."""
 
+from pathlib import Path
+
 import pytest
 
 import talkturn
@@ -64,11 +66,29 @@ def pairs(found):
         ("Any chance you could be pregnant? / I really doubt it.", "no"),
         ("What are you allergic to? / Nothing.", "no"),
         ("How is your appetite? / Um, not the best, no.", "nothing"),
+        ("Have you ever smoked? / I gave up in 2010.", "yes"),
+        ("Any wheeze? / I haven't heard any.", "no"),
+        ("Any changes to your bowels? / They've been normal.", "no"),
+        ("Any pain? / It's fine until I stand up.", "yes"),
+        ("Any blood? / I can't see any.", "no"),
+        ("Any pain? / No problem.", "no"),
         ("Is it the left or the right? / Right.", "nothing"),
         ("I'll order an X-ray, okay? / Okay.", "yes"),
     ],
 )
 def test_polarity(script, polarity):
+    assert dialogue(script).exchanges[0].polarity == polarity
+
+
+def implied_replies():
+    text = Path(__file__).with_name("implied_replies.txt").read_text(encoding="utf-8")
+    for block in text.strip().split("\n\n[")[1:]:
+        polarity, lines = block.split("]\n")
+        yield from ((line.replace("|", "/"), polarity) for line in lines.splitlines())
+
+
+@pytest.mark.parametrize(("script", "polarity"), list(implied_replies()))
+def test_implied_polarity(script, polarity):
     assert dialogue(script).exchanges[0].polarity == polarity
 
 

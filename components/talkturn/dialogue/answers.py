@@ -14,7 +14,7 @@ from talkturn.dialogue.spoken import OPENING, Spoken
 
 # How many utterances later a speaker may come back to correct an answer.
 CORRECTION_REACH = 40
-# A yes or no that was not said in so many words, and does not name the thing, needs this confidence.
+# An answer that is only implied, and does not name the thing, needs this confidence.
 IMPLIED = {YES: 0.6, NO: 0.4}
 # A polarity, and the utterance that gives it.
 Verdict = tuple[str, int]
