@@ -32,11 +32,15 @@ class TurnSpans:
     def _spans(self, doc: Doc) -> list[Span]:
         ensure_turns(doc)
         turns = zip(get_column(doc, "first_token"), get_column(doc, "end_token"), strict=True)
-        return [
+        spans = [
             doc[start : min(start + self.window, end)]
             for first, end in turns
             for start in range(first, end, self.window)
         ]
+        # spacy-transformers takes the first and last spans for the Doc's ends.
+        before = [doc[:1]] if spans and spans[0].start else []
+        after = [doc[-1:]] if spans and spans[-1].end < len(doc) else []
+        return [*before, *spans, *after]
 
 
 @spacy.registry.misc("talkturn.TurnSpans.v1")
