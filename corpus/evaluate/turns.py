@@ -18,6 +18,10 @@ from talkturn.report.scores import score_lines
 
 TASKS = [("topic", None), ("code", "clinician"), ("code", "patient"), ("subcode", None)]
 SHARES_KEPT = (1.0, 0.8, 0.6, 0.4, 0.2)
+UNSCORED = [
+    f"talkturn_{name}"
+    for name in ("outcome", "fidelity", "medications", "phq9", "facts", "summarizer")
+]
 SIX_GROUPS = {
     **dict.fromkeys(("open_question", "closed_question"), "question"),
     **dict.fromkeys(("simple_reflection", "complex_reflection"), "reflection"),
@@ -80,7 +84,7 @@ def utterance_report(examples: list[Example], role: str, title: str) -> Iterator
 
 
 def evaluate(pipeline: str, data: str, out: Path) -> None:
-    nlp = talkturn.load(pipeline)
+    nlp = talkturn.load(pipeline, exclude=UNSCORED)
     written = list(make_corpus(data, ["test"])(nlp))
     stripped = [make_example(nlp, stripped_reference(nlp, each.reference)) for each in written]
     for example in (*written, *stripped):

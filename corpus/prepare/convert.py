@@ -18,6 +18,7 @@ from spacy.tokens import DocBin
 import talkturn
 from corpus import sources
 from corpus.prepare.dialogue_format import CODES, written_dialogues
+from corpus.prepare.mi_contrasts import contrast_dialogues
 from corpus.prepare.mi_utterances import utterance_labels
 from corpus.prepare.post_topics import topic_posts
 from talkturn.learning.examples import Labels, make_reference
@@ -83,7 +84,9 @@ def labelled(assets: Path) -> Iterator[tuple[str, Conversation, Labels, str]]:
             columns = dict(zip(("code", "subcode"), zip(*pairs, strict=True), strict=True))
             if record.split != "test":
                 yield "extra", conversation, columns | with_utterances(conversation), record.group
-    for conversation, written in chain(written_dialogues(), topic_posts(assets)):
+    for conversation, written in chain(
+        written_dialogues(), topic_posts(assets), contrast_dialogues()
+    ):
         yield "extra", conversation, {**written, **with_utterances(conversation)}, conversation.id
 
 

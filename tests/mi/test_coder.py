@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import talkturn
 from talkturn.learning.examples import labels_of, make_reference, stripped_reference
 from talkturn.mi.coding.behaviours import DETAILS, TURN_CODES, turn_code
-from talkturn.mi.coding.decoding import agree, code_table
+from talkturn.mi.coding.decoding import CLOSE, agree, code_table
 from talkturn.transcript import get_column
 
 BEHAVIOURS = ["open_question", "closed_question", "affirm", "persuade"]
@@ -31,9 +31,12 @@ def test_a_turns_code_is_that_of_its_main_utterance_and_no_other_is_changed(size
     batch = SimpleNamespace(turn_numbers=numbers, turn_starts=np.cumsum(sizes) - sizes)
     probs, turn_probs = random.dirichlet([1] * 4, sum(sizes)), random.dirichlet([1] * 3, len(sizes))
     table = code_table(BEHAVIOURS, CODES)
-    found, choices, mains = agree(batch, probs, 1 / np.take(sizes, numbers), table, turn_probs)
+    found, codes, choices, mains = agree(
+        batch, probs, 1 / np.take(sizes, numbers), table, turn_probs
+    )
     assert numbers[mains].tolist() == list(range(len(sizes)))
-    assert table[choices[mains], found.argmax(axis=1)].all()
+    assert table[choices[mains], codes].all()
+    assert (probs[range(len(probs)), choices] >= CLOSE * probs.max(axis=1)).all()
     assert set(np.flatnonzero(choices != probs.argmax(axis=1))) <= set(mains)
     np.testing.assert_allclose(found.sum(axis=1), 1)
 
@@ -92,3 +95,18 @@ def test_stripping_keeps_each_gold_utterance_on_its_words(nlp):
         "well good",
         "what's next",
     ]
+
+
+@pytest.mark.parametrize(
+    ("speaker", "text", "behaviour"),
+    [
+        ("Client", "I don't want to stop.", "sustain"),
+        ("Client", "I don't want to keep smoking.", "change"),
+        ("Therapist", "Can you tell me more about that?", "open_question"),
+        ("Therapist", "It's your decision.", "emphasize_autonomy"),
+        ("Therapist", "You're just making excuses.", "confront"),
+    ],
+)
+def test_regression_plain_wording_decides(nlp, speaker, text, behaviour):
+    doc = nlp(f"Therapist: How do you feel about it?\nClient: I smoke a lot.\n{speaker}: {text}")
+    assert behaviours(doc)[-1] == [behaviour]

@@ -27,7 +27,8 @@ def build_context_ensemble(
     width: int = 128,
     networks: int = 1,
     reach: int = 64,
-    input_dropout: float = 0.45,
+    input_dropout: float = 0.2,
+    encoder_dropout: float = 0.45,
     max_ngrams: int = 0,
     utterances: bool = False,
     tok2vec: Model | None = None,
@@ -38,6 +39,7 @@ def build_context_ensemble(
     `networks` members have a hidden layer and gated context. With `max_ngrams`, one more is linear.
     With `utterances`, they also read what a row answers, and the previous label. `tok2vec`, such
     as a transformer's listener, is averaged over each row's tokens and joins its inputs.
+    Inputs from an encoder are easier to memorise, so with one they drop out at `encoder_dropout`.
     """
     members: list[Model] = []
     for _ in range(networks):
@@ -51,7 +53,12 @@ def build_context_ensemble(
         init=_init,
         layers=members if tok2vec is None else [*members, tok2vec],
         refs={} if tok2vec is None else {"tok2vec": tok2vec},
-        attrs={"members": len(members), "input_dropout": input_dropout, "utterances": utterances},
+        attrs={
+            "members": len(members),
+            "input_dropout": input_dropout,
+            "encoder_dropout": encoder_dropout,
+            "utterances": utterances,
+        },
     )
 
 
@@ -96,11 +103,12 @@ def _forward(model: Model, batch: Batch, is_train: bool) -> tuple[np.ndarray, Ca
     pooled, backprop_pooled = _pool_tokens(model, batch, is_train)
     content, layout = dense_inputs(batch, utterances=model.attrs["utterances"])
     whole, width = np.hstack([pooled, content, layout]), pooled.shape[1] + content.shape[1]
-    scores, steps = [], []
+    has_encoder = pooled.size or batch.parts[0].features.encoded.size
+    rate, scores, steps = model.attrs["encoder_dropout" if has_encoder else "input_dropout"], [], []
     for member in model.layers[: model.attrs["members"]]:
         factors: Any = LINEAR_SCALE if member.name == "ngram_linear" else None
         if is_train and factors is None:
-            factors = dropout_mask((len(batch), width), model.attrs["input_dropout"])
+            factors = dropout_mask((len(batch), width), rate)
         inputs = whole
         if factors is not None:
             inputs = whole.copy()

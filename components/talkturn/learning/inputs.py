@@ -33,6 +33,7 @@ class Rows:
     turns: np.ndarray
     roles: Sequence[str | None]
     groups: np.ndarray
+    openings: np.ndarray | None = None  # Of utterances.
 
     def __len__(self) -> int:
         return len(self.turns)
@@ -129,7 +130,7 @@ def layout(batch: Batch, meaning: np.ndarray) -> np.ndarray:
 def dense_inputs(batch: Batch, *, utterances: bool) -> tuple[np.ndarray, np.ndarray]:
     """What each row says, and its layout. Each block is scaled to values of about one size.
 
-    An utterance also has the encoder's middle layer, which keeps its form, and what it answers.
+    An utterance also has the encoder's middle layer, its opening words, and what it answers.
     """
     encoded, vectors = batch.stack("encoded"), batch.stack("vectors")
     last_layer = encoded[:, encoded.shape[1] // 2 :]
@@ -144,4 +145,6 @@ def dense_inputs(batch: Batch, *, utterances: bool) -> tuple[np.ndarray, np.ndar
         *batch.answered(columns[:, [1, -3]]).T,  # Its size, and its question mark.
     ]
     content += [8 * encoded, 2 * batch.answered(vectors)]
+    if openings := [part.openings for part in batch.parts if part.openings is not None]:
+        content.append(3 * np.concatenate(openings))
     return np.hstack(content), np.hstack([columns, np.array(place, dtype=np.float32).T])

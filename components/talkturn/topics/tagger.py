@@ -14,9 +14,10 @@ from talkturn.learning.scores import Scorer, pipe_scores, printable_per_type
 DEFAULT_MODEL = {
     "@architectures": "talkturn.ContextEnsemble.v1",
     "width": 128,
-    "networks": 1,
+    "networks": 3,
     "reach": 64,
-    "input_dropout": 0.45,
+    "input_dropout": 0.2,
+    "encoder_dropout": 0.45,
     "max_ngrams": 0,
     "utterances": False,
 }

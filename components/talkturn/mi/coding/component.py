@@ -21,14 +21,16 @@ from talkturn.learning.labeller import Labeller, Prediction
 from talkturn.learning.pooling import shares_of_turn
 from talkturn.mi.coding.behaviours import DETAILS
 from talkturn.mi.coding.decoding import agree, code_table, subcode_table
+from talkturn.mi.coding.openings import opening_vectors
 from talkturn.transcript import get_column, set_column
 
 DEFAULT_MODEL = {
     "@architectures": "talkturn.ContextEnsemble.v1",
     "width": 128,
-    "networks": 1,
+    "networks": 2,
     "reach": 16,
-    "input_dropout": 0.45,
+    "input_dropout": 0.2,
+    "encoder_dropout": 0.45,
     "max_ngrams": 10_000,
     "utterances": True,
 }
@@ -67,7 +69,9 @@ class MiCoder(Labeller):
         spans = utterance_spans(doc)
         found = features.utterances if spans == features.utterance_spans else features.spans(spans)
         roles = [whole.roles[turn] for turn in found.turns.tolist()]
-        return Rows(doc, found, found.turns, roles, groups[found.turns])
+        return Rows(
+            doc, found, found.turns, roles, groups[found.turns], opening_vectors(doc, found)
+        )
 
     def gold(self, reference: Doc, rows: Rows) -> dict[str, Gold]:
         turns, firsts = np.unique(rows.turns, return_index=True)
@@ -99,11 +103,11 @@ class MiCoder(Labeller):
 
     def set_annotations(self, docs: Iterable[Doc], prediction: Prediction) -> None:
         batch, codes = prediction.batch, self.code_set
-        probs, subcodes = np.zeros((0, len(codes.labels))), []
+        probs, choices, subcodes = np.zeros((0, len(codes.labels))), np.zeros(0, int), []
         if len(batch):
-            probs, allowed = self._decode(prediction)
-            subcodes = self._subcodes(prediction, codes.best(probs)[0], allowed)
-        set_turn_labels(batch, "code", codes, probs, probs.argmax(axis=1))
+            probs, choices, mains = self._decode(prediction)
+            subcodes = self._subcodes(prediction, codes.chosen(probs, choices)[0], mains)
+        set_turn_labels(batch, "code", codes, probs, choices)
         for doc, column in zip(batch.docs, by_doc(batch, subcodes), strict=True):
             set_column(doc, "subcode", column)
 
@@ -111,19 +115,19 @@ class MiCoder(Labeller):
         label_set = self.label_sets[name]
         return label_set.probs(label_set.adjust(prediction.scores[name], groups))
 
-    def _decode(self, prediction: Prediction) -> tuple[np.ndarray, np.ndarray | None]:
-        """Label the utterances. Gives the turns' probabilities, and their main behaviours."""
+    def _decode(self, prediction: Prediction) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
+        """Label the utterances. Gives the turns' probabilities, codes and main behaviours."""
         batch, turn_probs = prediction.batch, None
         if "code" in self.label_sets:
             turn_probs = self._probs(prediction, "code", batch.groups[batch.turn_starts])
             if "behaviour" not in self.label_sets:
-                return turn_probs, None
+                return turn_probs, turn_probs.argmax(axis=1), None
         label_set = self.label_sets["behaviour"]
         probs = self._probs(prediction, "behaviour", batch.groups)
         table = code_table(label_set.labels, self.code_set.labels)
         shares = shares_of_turn(prediction.salience, batch)
-        turn_probs, choices, mains = agree(batch, probs, shares, table, turn_probs)
-        behaviours, confidences = label_set.chosen(probs, choices)
+        chosen = agree(batch, probs, shares, table, turn_probs)
+        behaviours, confidences = label_set.chosen(probs, chosen.behaviours)
         fields: dict[str, list[Any]] = {"behaviour": behaviours, "confidence": confidences}
         for name in DETAILS:
             found: list[str | None] = [None] * len(batch)
@@ -131,7 +135,7 @@ class MiCoder(Labeller):
                 found, _ = self.label_sets[name].best(self._probs(prediction, name, behaviours))
             fields[name] = [None if label == NO_DETAIL else label for label in found]
         _label_utterances(batch, fields)
-        return turn_probs, choices[mains]
+        return chosen.code_probs, chosen.codes, chosen.behaviours[chosen.mains]
 
     def _subcodes(
         self, prediction: Prediction, codes: list[str | None], mains: np.ndarray | None
@@ -172,7 +176,7 @@ def _label_utterances(batch: Batch, fields: dict[str, list[Any]]) -> None:
         "model": DEFAULT_MODEL,
         "classifier": None,
         "subcode_classifier": None,
-        "balance": 0.3,
+        "balance": 0.5,
         "scorer": {"@scorers": "talkturn.mi_scorer.v1"},
     },
     requires=["span._.role"],

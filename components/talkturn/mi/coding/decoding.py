@@ -1,14 +1,22 @@
 """Choosing the labels of turns and of their utterances together, so that they agree."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from talkturn.learning.inputs import Batch
 from talkturn.mi.coding.behaviours import TURN_CODES
 
-# The say that the scores learned from codes of whole turns have, beside those of the utterances.
-TURN_SHARE = 0.5
+# An utterance may take a behaviour with this share of its likeliest one's probability.
+CLOSE = 0.5
+
+
+class Choices(NamedTuple):
+    code_probs: np.ndarray
+    codes: np.ndarray
+    behaviours: np.ndarray
+    mains: np.ndarray  # Each turn's main utterance.
 
 
 def code_table(behaviours: Sequence[str], codes: Sequence[str]) -> np.ndarray:
@@ -31,24 +39,26 @@ def agree(
     shares: np.ndarray,
     table: np.ndarray,
     turn_probs: np.ndarray | None,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each turn's probabilities, each utterance's behaviour, and each turn's main utterance.
+) -> Choices:
+    """A turn takes the likeliest code that one of its utterances has, or comes close to having.
 
-    A turn takes its likeliest code. If none of its utterances has that code, the one that comes
-    nearest is given it.
+    `turn_probs`, learned from codes of whole turns, have as much say as the utterances. AnnoMI has
+    no code for affirming or confronting, so they must not overrule a clear behaviour.
     """
     by_code = np.array([probs[:, column].sum(axis=1) for column in table.T]).T
     code_probs = np.add.reduceat(shares[:, None] * by_code, batch.turn_starts)
     if turn_probs is not None:
-        code_probs += TURN_SHARE * turn_probs * (code_probs > 0) / (1 - TURN_SHARE)
+        code_probs += turn_probs * (code_probs > 0)
     code_probs /= code_probs.sum(axis=1, keepdims=True).clip(min=1e-30)
-    fits = table.T[code_probs.argmax(axis=1)[batch.turn_numbers]]
-    choices, fitting = probs.argmax(axis=1), probs * fits
-    agrees = fitting.argmax(axis=1) == choices
-    nearness = fitting.sum(axis=1)
-    mains = first_maxima(np.where(agrees, 1 + shares * nearness, nearness), batch)
-    choices[mains] = fitting[mains].argmax(axis=1)
-    return code_probs, choices, mains
+    is_close = probs >= CLOSE * probs.max(axis=1, keepdims=True)
+    possible = np.logical_or.reduceat(is_close, batch.turn_starts) @ table
+    codes = (code_probs * possible).argmax(axis=1)
+    choices, fitting = probs.argmax(axis=1), probs * is_close * table.T[codes[batch.turn_numbers]]
+    agrees, nearness = fitting.argmax(axis=1) == choices, fitting.sum(axis=1)
+    mains = first_maxima(np.where(agrees & (nearness > 0), 1 + shares * nearness, nearness), batch)
+    changed = mains[nearness[mains] > 0]
+    choices[changed] = fitting[changed].argmax(axis=1)
+    return Choices(code_probs, codes, choices, mains)
 
 
 def subcode_table(behaviours: Sequence[str], subcodes: Sequence[str]) -> np.ndarray:
