@@ -23,6 +23,7 @@ PRONOUN_REACH = 40
 _SELF = frozenset(["i", "me", "myself", "we", "you"])
 _THIRD = frozenset(["he", "she", "his", "her", "they"])
 _BESIDE = frozenset(["with", "to", "for", "from", "after", "like", "at", "about", "by", "see"])
+_LEADS_ON = _BESIDE | {*CLASSES["hesitation"], "in", "of", "on", "my", "the", "had", "have"}
 _NEW_PREDICATE = frozenset(
     ["am", "is", "are", "was", "have", "has", "had", "get", "got", "feel", "still", "just", "now"]
 )
@@ -57,19 +58,31 @@ def _last(cues: Iterable[Match], *labels: str) -> Match | None:
     return found
 
 
+def _has_new_subject(between: list[str]) -> bool:
+    """As in "Not good, the cough wakes me". After "in" or "um" a comma is only a pause."""
+    return any(
+        comma == "," and word in ("my", "the") and last not in _LEADS_ON
+        for last, comma, word in zip(between, between[1:], between[2:], strict=False)
+    )
+
+
 class Assertions:
     def __init__(self, words: Words, sentences: Segments, clauses: Segments) -> None:
         self.words, self.sentences, self.clauses = words, sentences, clauses
         self._cues = _phrases().find(words)
         self._firsts = [cue.first_word for cue in self._cues]
+        self._found: dict[range, Assertion] = {}
 
     def _between(self, first: int, end: int) -> list[Match]:
         return self._cues[bisect_left(self._firsts, first) : bisect_left(self._firsts, end)]
 
     def of(self, span: range) -> Assertion:
         """`span` counts `Words`. Cues inside it are part of its name, and do not fire."""
-        if not span:
-            return Assertion()
+        if span not in self._found:
+            self._found[span] = self._read(span) if span else Assertion()
+        return self._found[span]
+
+    def _read(self, span: range) -> Assertion:
         index = self.clauses.of_word(span.start)
         clause = range(
             self.clauses.first_words[index], self.clauses.end_words[self.clauses.of_word(span[-1])]
@@ -118,6 +131,9 @@ class Assertions:
             )
             and between[0] != ","
         ):
+            return None
+        is_listed = "or" in between or norms[span.stop : span.stop + 1] in (["or"], [","], ["?"])
+        if not is_listed and _has_new_subject(between):
             return None
         is_list = "or" in between or between.count(",") > 1
         return cue if len(between) <= NEGATION_REACH * (1 + is_list) else None

@@ -39,8 +39,10 @@ def english() -> English:
 
 
 @cache
-def _tokens(chunk: str) -> tuple[str, ...]:
-    return tuple(token.text for token in english().tokenizer(chunk))
+def _chunk_keys(chunk: str, stems: bool, skip: frozenset[str]) -> tuple[int, ...]:
+    form, dropped = stem if stems else normalize, {"-", *skip, *CLASSES["hesitation"]}
+    tokens = [token.text for token in english().tokenizer(chunk)]
+    return tuple(hash_string(form(token)) for token in tokens if normalize(token) not in dropped)
 
 
 class Phrases:
@@ -65,10 +67,8 @@ class Phrases:
         return _rebuild, (self.phrases, self.stems, self.skip)
 
     def _keys(self, phrase: str) -> Iterable[list[int]]:
-        form, dropped = stem if self.stems else normalize, {"-", *self.skip, *CLASSES["hesitation"]}
         for chunks in product(*(chunk.split("|") for chunk in phrase.split())):
-            tokens = [token for chunk in chunks for token in _tokens(chunk)]
-            keys = [hash_string(form(token)) for token in tokens if normalize(token) not in dropped]
+            keys = [key for chunk in chunks for key in _chunk_keys(chunk, self.stems, self.skip)]
             yield [key for at, key in enumerate(keys) if keys[at - 1 : at] != [key]]
 
     def find(
@@ -104,8 +104,7 @@ class Phrases:
         if any(words.is_foreign):
             dropped |= np.array(words.is_foreign)[words.turns]
         if self.skip:
-            skipped = np.array([hash_string(word) for word in self.skip], dtype=np.uint64)
-            dropped = dropped | np.isin(words.norm_keys, skipped)
+            dropped |= np.fromiter(map(self.skip.__contains__, words.norms), bool, len(words))
         places = np.flatnonzero(~dropped)
         same_turn = ~changes(words.turns[places])
         is_new = ~same_turn | (keys[places] != previous(keys[places]))

@@ -71,7 +71,7 @@ def find_findings(visit: Visit) -> list[Fact]:
         fact = Fact("finding", as_said(visit, span), status, span)
         found.setdefault(fact.name.lower(), fact)
     for span, text in visit.statements:
-        while span and says("reading", text) and (place := visit.quote("reading", span)):
+        while says("measures", text) and span and (place := visit.quote("reading", span)):
             words, assertion = visit.span(place), visit.dialogue.assertion(*place)
             if not (assertion.asked or assertion.supposed):
                 found.setdefault(

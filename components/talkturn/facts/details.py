@@ -86,7 +86,9 @@ def _describe_habit(visit: Visit, fact: Fact, spans: list[range]) -> None:
             t.name == fact.name for t in asked
         ):
             spans += visit.answer(exchange)
-    _put(visit, fact, "amount", visit.quote("amount", *spans))
+    amount = visit.quote("amount", *spans)
+    if not (amount and fact.name == "smoking" and says("drinks", visit.text(amount).lower())):
+        _put(visit, fact, "amount", amount)
     if fact.status == PAST and (ago := visit.quote("onset", *spans)):
         _put(visit, fact, "when", ago if visit.text(ago).endswith("ago") else None)
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
-from talkturn.dialogue import NO
+from talkturn.dialogue import NO, YES
 from talkturn.facts.composition import COMPLAINTS, PLACES, Parts, Reading
 from talkturn.facts.visit import Visit, says
 from talkturn.facts.vocabulary import Term
@@ -179,8 +179,10 @@ def _site_nearby(visit: Visit, parts: Parts, index: int) -> Iterator[Reading]:
     """Where the first pain is: "It hurts." "Where?" "In my knee."."""
     first, end = parts.terms[index][:2]
     if visit.is_clinician(first):
-        exchange = visit.exchange(first) if "where" in visit.before(first).split() else None
-        spans = visit.answer(exchange)[:2] if exchange else []
+        exchange = visit.exchange(first)
+        is_placed = exchange and (exchange.polarity == YES or "where" in visit.question(exchange))
+        is_placed = is_placed and "else" not in visit.after(end, 4)
+        spans = visit.answer(exchange)[:2] if exchange and is_placed else []
     elif visit.assertion(range(first, end)).is_affirmed:
         spans = [visit.sentence(first), range(end, end + 20), range(first - 50, first)]
     else:

@@ -66,6 +66,8 @@ def read_question(
         return None
     if mention.is_absent:
         # "Are your bowels OK?" "No." is as often "no trouble" as "not OK".
+        is_barely = says("barely", visit.plain(visit.answer(exchange)[0]))
+        status = DENIED if is_barely else status
         is_unable = status == DENIED and says("asks_able", visit.question(exchange))
         status = DENIED if status == PRESENT else PRESENT if is_unable else None
     if not status:
@@ -102,6 +104,8 @@ def _answered(visit: Visit, mention: Mention, answer: Answer, names: Names) -> s
         return PRESENT
     if mention.name == "fever" and told.get("feeling feverish") is False and not others:
         return None
+    if mention.name == "lives alone" and "with" in reply.split():
+        return DENIED
     if says("unmeasured", reply):
         return None if told else UNCLEAR
     opens_no, opens_yes = says("opens_no", reply), says("yes", reply)
@@ -114,7 +118,7 @@ def _answered(visit: Visit, mention: Mention, answer: Answer, names: Names) -> s
     if exchange.polarity == YES and opens_yes:
         is_left = bool(others) and all(map(told.get, others))  # "Yes, but no bruising."
         is_all = not (told or says("offers_choice", visit.question(exchange)))
-        if is_left or is_all or "both" in reply.split()[:6]:
+        if is_left or is_all or says("all_of_them", reply):
             return PRESENT
     if status is None and told and not all(told.values()) and says("nothing_else", reply):
         return DENIED
@@ -209,7 +213,8 @@ def _rated(visit: Visit, fact: Fact, exchange: Exchange) -> Fact | None:
         if place := visit.quote("rating", span):
             words = visit.span(place)
             is_poor = says("poor", visit.plain(words))
-            fact.status = PRESENT if is_poor != bool(visit.assertion(words).negated) else DENIED
+            is_negated = visit.assertion(words).negated or "not" in visit.before(words.start, 1)
+            fact.status = PRESENT if is_poor != bool(is_negated) else DENIED
             fact.evidence = [visit.place(span)]
             return fact if words.start - span.start < 12 else None
     fact.status = DENIED

@@ -93,6 +93,8 @@ def _status(visit: Visit, mention: Mention, assertion: Assertion) -> str:
 def _stated(visit: Visit, mention: Mention, assertion: Assertion, before: str) -> Fact | None:
     word = mention.head.start
     exchange = visit.answering(word)
+    if mention.kind == "symptom" and _is_trigger(visit, mention, before):
+        return None
     if mention.kind == "history" and not assertion.other:
         is_listed = (exchange and says("asks_history", visit.question(exchange))) or is_family_talk(
             visit, word
@@ -101,10 +103,7 @@ def _stated(visit: Visit, mention: Mention, assertion: Assertion, before: str) -
             return None
     if mention.name == "surgery" and not (assertion.negated or says("underwent", before)):
         return None
-    is_asked = exchange is not None and exchange.kind != "statement"
-    if not (is_asked or says("personal", visit.plain(visit.sentence(word)))) and _is_echo(
-        visit, mention
-    ):
+    if (exchange is None or exchange.kind in ("statement", "tag")) and _is_echo(visit, mention):
         return None
     if (
         mention.name in HABITS
@@ -131,10 +130,27 @@ def _stated(visit: Visit, mention: Mention, assertion: Assertion, before: str) -
     return fact
 
 
+def _is_trigger(visit: Visit, mention: Mention, before: str) -> bool:
+    """A back that hurts on sneezing does not make sneezing a symptom."""
+    if mention.name not in ("cough", "sneezing"):
+        return False
+    exchange = visit.answering(mention.head.start)
+    if exchange and says("asks_trigger", visit.question(exchange)):
+        return True
+    return says("trigger", before) and "sneez" in visit.plain(visit.sentence(mention.head.start))
+
+
 def _is_echo(visit: Visit, mention: Mention) -> bool:
     """As in "Look out for fever." "Fever, right."."""
-    earlier = visit.terms_in(range(mention.span.start - 40, mention.span.start), mention.kind)
-    return any(term.name == mention.name and visit.is_clinician(term.first) for term in earlier)
+    word = mention.span.start
+    earlier = range(max(word - 60, 0), word)
+    said = visit.terms_in(earlier, "symptom", "history", "social", "complaints")
+    names = (mention.name, mention.part)
+    if not any(term.name in names and visit.is_clinician(term.first) for term in said):
+        return False
+    return not says("personal", visit.plain(visit.sentence(word))) or (
+        says("seeks_help", visit.plain(earlier)) and not says("own", visit.before(word, 12))
+    )
 
 
 def _is_own_habit(visit: Visit, mention: Mention, before: str) -> bool:

@@ -58,7 +58,7 @@ class Visit:
         found = vocabulary.find(words)
         self.terms = [term for term in found if words.norms[term.first + 1 : term.end - 1] != [","]]
         self._term_firsts = [term.first for term in self.terms]
-        self._assertions: dict[range, Assertion] = {}
+        self._questions: dict[int, str] = {}
         self._before: dict[tuple[int, int], str] = {}
         self.roles = self._mended(roles)
 
@@ -105,8 +105,7 @@ class Visit:
         return speakers[self.turns[word]] == speakers[self.turns[self._first_complaint[0]]]
 
     def assertion(self, span: range) -> Assertion:
-        if (found := self._assertions.get(span)) is None:
-            found = self._assertions[span] = self.dialogue.assertions.of(span)
+        found = self.dialogue.assertions.of(span)
         if not found.other:
             return found
         is_companion = self.roles[self.turns[span.start]] == OTHER
@@ -177,9 +176,10 @@ class Visit:
         return self.dialogue.exchange_of(self.dialogue.utterances.of_word(word))
 
     def question(self, exchange: Exchange) -> str:
-        return " ".join(
-            self.plain(self.dialogue.utterances.words(i)) for i in exchange.questions[-3:]
-        )
+        if (key := exchange.questions[-1]) not in self._questions:
+            spans = map(self.dialogue.utterances.words, exchange.questions[-3:])
+            self._questions[key] = " ".join(map(self.plain, spans))
+        return self._questions[key]
 
     def answer(self, exchange: Exchange) -> list[range]:
         return [self.dialogue.utterances.words(index) for index in exchange.answer[:6]]

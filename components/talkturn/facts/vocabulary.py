@@ -18,8 +18,8 @@ FILES = {
     "parts": "",
     "care": "",
 }
-_SPOKEN = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-sixteen seventeen eighteen nineteen twenty thirty forty fifty"""
+_SPOKEN = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty"""
 NUMBERS = [*_SPOKEN.split(), *map(str, [*range(1, 21), 25, 30, 35, 40, 50])]
 
 

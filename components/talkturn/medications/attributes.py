@@ -66,9 +66,8 @@ def _bare_attributes(folded: str, text: str, spans: list[Span]) -> list[Span]:
         if pattern("attributes", "counted").match(after):
             continue
         if SMALL_COUNT.fullmatch(folded, start, end):
-            if re.match(r" (?:of (?:the |my )?)?§| ~| a day", after) and not before.endswith(
-                "the "
-            ):
+            counts = re.match(r" (?:of (?:the |my )?)?§| ~| a day", after)
+            if counts and not before.endswith("the "):
                 found.append(Span(start, end, "DOSEAMT"))
         elif _is_strength(folded[start:end], before, after):
             found.append(Span(start, end, "DOSE"))

@@ -8,7 +8,7 @@ from talkturn.medications.attachment import REACH, attach
 from talkturn.medications.attributes import DRUG_MARK, find_attributes, overwrite
 from talkturn.medications.finder import Mention, moved, quote
 from talkturn.medications.rules import pattern, word_set
-from talkturn.medications.spans import INGREDIENT, Drug, fold
+from talkturn.medications.spans import DEVICE, INGREDIENT, Drug, fold
 from talkturn.transcript.roles import CLINICIAN, PATIENT
 
 Medication = dict[str, Any]
@@ -70,44 +70,40 @@ class Listener:
         other = {"turn": self.utterances.turns[source], "offsets": {}}
         medication.update(status=status, other_turn=other)
 
-    def _text(self, indexes: Sequence[int]) -> str:
-        return " ".join(map(self.dialogue.spoken, indexes))
+    def _says(self, section: str, *indexes: int) -> bool:
+        return _says(section, " ".join(map(self.dialogue.spoken, indexes)))
 
     def _hear_patient(self, index: int, mention: Mention, medication: Medication) -> None:
         """A patient's "Salbutamol?" is an answer, and a remedy that was just tried is in use."""
         if mention.verdict.yes and self._is_short(index):
             medication.update(status="taking", cue=None)
-        is_tried = (
-            "tried" in (medication["cue"] or "").lower() and medication["status"] == "stopped"
-        )
-        if is_tried and medication["ingredient"] in word_set("over the counter"):
-            has_ended = _says("replies stopped", self.dialogue.spoken(index))
+        is_tried = "tried" in (medication["cue"] or "").lower()
+        is_remedy = medication["ingredient"] in word_set("over the counter")
+        if is_tried and is_remedy and medication["status"] == "stopped":
+            has_ended = self._says("replies stopped", index)
             medication["status"] = "stopped" if has_ended else "taking"
 
     def _hear_answer(self, mention: Mention, medication: Medication, exchange: Exchange) -> None:
         verdict, answer = mention.verdict, self.dialogue.answer(*mention.place)
         index, last = self.utterances.at(mention.turn, mention.drug.start), exchange.question
-        if not answer or not (
-            index == last or answer.is_named or last in self.named or self._is_tag(last)
-        ):
+        is_answered = index == last or last in self.named or self._says("asks again", last)
+        if not (answer and (is_answered or answer.is_named)):
             return
-        named = {
-            k: m for index in exchange.answer[:6] for k, m in self.named.get(index, {}).items()
-        }
-        said = "" if named else self._text(exchange.answer[:2])
+        named = {k: m for at in exchange.answer[:6] for k, m in self.named.get(at, {}).items()}
+        said = [] if named else exchange.answer[:2]
         polarity = exchange.polarity if verdict.no == "taking" else answer.polarity
         status = {YES: verdict.yes, NO: verdict.no}.get(polarity)
         if same := named.get(_key(medication)):
             status = same["status"] if same["cue"] else status if polarity == NO else verdict.yes
-        elif _says("replies allergy", said):
+        elif self._says("replies allergy", *said):
             status = "allergy"
-        elif _says("replies stopped", said) and not verdict.is_about_allergy:
+        elif self._says("replies stopped", *said) and not verdict.is_about_allergy:
             status = "stopped"
-        elif verdict.yes == "taking" and _says("replies sometimes", said):
+        elif verdict.yes == "taking" and self._says("replies sometimes", *said):
             status = "taking"
         elif polarity == MAYBE and answer.is_listed and said and verdict.yes == "stopped":
             status = "stopped"
-        elif exchange.polarity == YES and "or" not in self.utterances.norms(index):
+        elif not status and exchange.polarity == YES and "or" not in self.utterances.norms(index):
             status = verdict.yes
         if status:
             self._set(medication, status, self.utterances.at(*answer.place[:2]))
@@ -120,10 +116,9 @@ class Listener:
                 return
             if not exchange or later != exchange.question or exchange.reply is None:
                 continue
-            question, said = self.dialogue.spoken(later), self._text(exchange.answer[:2])
-            if _says("asks effect", question) and _says("reaction", said):
+            if self._says("asks effect", later) and self._says("reaction", *exchange.answer[:2]):
                 self._set(medication, "allergy", exchange.reply)
-            elif _says("asks still", question) and exchange.polarity == NO:
+            elif self._says("asks still", later) and exchange.polarity == NO:
                 self._set(medication, "stopped", exchange.reply)
 
     def _question_before(self, index: int) -> int | None:
@@ -131,19 +126,15 @@ class Listener:
         for asking in range(index - 1, max(index - 1 - FOLLOW_UP, -1), -1):
             if not self.utterances.is_question[asking] or self.utterances.is_filler[asking]:
                 continue
-            text, exchange = self.dialogue.spoken(asking), self.dialogue.exchange_of(asking)
-            if _says("asks allergy", text) or _says("asks taking", text):
+            exchange = self.dialogue.exchange_of(asking)
+            if self._says("asks allergy", asking) or self._says("asks taking", asking):
                 is_closed = exchange and exchange.polarity == NO and index > exchange.answer[-1]
-                return (
-                    None if is_closed and "sure" not in self.dialogue.spoken(index - 1) else asking
-                )
-            if not (_says("asks which", text) or (asking in self.named and self._is_short(asking))):
+                is_pressed = "sure" in self.dialogue.spoken(index - 1)
+                return None if is_closed and not is_pressed else asking
+            is_guess = asking in self.named and self._is_short(asking)
+            if not (is_guess or self._says("asks which", asking)):
                 return asking
         return None
-
-    def _is_tag(self, index: int) -> bool:
-        """A second question about the same drug: "Are you still taking it?"."""
-        return _says("asks again", self.dialogue.spoken(index))
 
     def _is_short(self, index: int) -> bool:
         words = self.utterances.words(index)
@@ -155,9 +146,9 @@ class Listener:
         asking = None if is_echo and not self._is_short(index) else self._question_before(index)
         if asking is None:
             return
-        question = self.dialogue.spoken(asking)
+        replies, lead = range(asking + 1, index + 1), asking if is_echo else max(asking - 2, 0)
         same = self.named.get(asking, {}).get(_key(medication))
-        if _says("asks allergy", question) and not _says("asks both", question):
+        if self._says("asks allergy", asking) and not self._says("asks both", asking):
             if mention.verdict.yes and medication["status"] == "denied":
                 medication["about_allergy"] = True
             elif self._is_allergen(mention, medication):
@@ -166,14 +157,9 @@ class Listener:
             return
         elif same and same["other_turn"]:
             self._set(medication, same["status"], asking)
-        elif _says("asks stopped", question) or _says(
-            "was prescribed", self._text(range(asking + 1, index + 1))
-        ):
+        elif self._says("asks stopped", asking) or self._says("was prescribed", *replies):
             self._set(medication, "stopped", asking)
-        elif _says(
-            "asks taking",
-            question if is_echo else self._text(range(max(asking - 2, 0), asking + 1)),
-        ):
+        elif self._says("asks taking", *range(lead, asking + 1)):
             self._set(medication, "taking", asking)
 
     def _is_allergen(self, mention: Mention, medication: Medication) -> bool:
@@ -183,34 +169,26 @@ class Listener:
         turn, start, end = mention.place
         text = self.dialogue.words.texts[turn]
         around = fold(f"{text[max(start - 40, 0) : start]}§{text[end : end + 60]}")
-        if mention.is_device or medication["ingredient"] in word_set("relievers"):
+        if mention.drug.label == DEVICE or medication["ingredient"] in word_set("relievers"):
             return _says("blames", around) or not (medication["cue"] or _says("treats", around))
         return _says("reacts", around) or not _says("tolerates", around)
 
     def _hear_offer(self, index: int, mention: Mention, medication: Medication) -> None:
         """A drug that the clinician brings up as something to take: "It's worth trying Piriton"."""
         words = self.dialogue.words
-        word = words.between(*mention.place).start
+        word, end = words.between(*mention.place).start, self.utterances.end_words[index]
         first = max(int(words.turn_starts[max(mention.turn - 2, 0)]), word - OFFER_REACH)
         is_said = words.is_word[first:word] & ~words.is_noise[first:word]
         own = [at for at in range(first, word) if self.roles[words.turns[at]] == CLINICIAN]
         before = " ".join(words.norms[at] for at in own if is_said[at - first])
-        after = " ".join(
-            words.norms[word : min(self.utterances.end_words[index], word + OFFER_REACH)]
-        )
+        after = " ".join(words.norms[word : min(end, word + OFFER_REACH)])
         if _says("begun earlier", before[-40:]) and "today" not in after:
             medication.update(status="taking", cue=medication["cue"] or medication["drug"])
             return
-        assertion = self.dialogue.assertion(*mention.place)
+        said = self.dialogue.assertion(*mention.place)
         if medication["status"] not in ("taking", "hypothetical") or medication["other_turn"]:
             return
-        if (
-            mention.verdict.yes
-            or mention.change
-            or assertion.negated
-            or assertion.asked
-            or assertion.past
-        ):
+        if any((mention.verdict.yes, mention.change, said.negated, said.asked, said.past)):
             return
         offers = list(pattern("context", "offers", r"\b", r"\b").finditer(before))
         since = before[max(offers[-1].start() - 40, 0) :] if offers else before[-40:]
@@ -264,8 +242,7 @@ class Listener:
         elif not is_decided and not (medication["strength"] or medication["frequency"]):
             (turn, _, end), listed = previous
             is_listed = turn == mention.turn and mention.drug.start - end < LIST_REACH
-            medication["status"] = (
-                listed if is_listed and listed in ("taking", "starting") else "unclear"
-            )
+            is_used = is_listed and listed in ("taking", "starting")
+            medication["status"] = listed if is_used else "unclear"
         elif other or not mention.verdict.yes:
             self.settled[_key(medication)] = medication["status"], mention.turn

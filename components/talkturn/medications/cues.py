@@ -13,19 +13,7 @@ from talkturn.medications.spans import Drug, Span
 
 OTHER_DRUG = "@"
 # A comma after one of these is a hesitation: "I've been on, uh, sertraline".
-_NO_COMMA_AFTER = (
-    ",",
-    "ON",
-    "TAKE",
-    "TAKING",
-    "TOOK",
-    "START",
-    "TRIED",
-    "CAUSE",
-    "OWN",
-    "TO",
-    "FOR",
-)
+_NO_COMMA_AFTER = (",", "ON", "TAKE", "TAKING", "TOOK", "START", "TRIED", "CAUSE", "OWN", "TO")
 _MARKS = {",": ",", "?": "?", ".": ".", "!": ".", ";": "."}
 
 
@@ -87,9 +75,8 @@ class CueReader:
                 cues.append(Cue(kind, starts[at], ends[at]))
             if span.start + at + 1 == sentences.end_words[index]:
                 if cues[-1].kind not in ".?":  # Speech without punctuation.
-                    cues.append(
-                        Cue("?" if sentences.is_question[index] else ".", ends[at], ends[at])
-                    )
+                    mark = "?" if sentences.is_question[index] else "."
+                    cues.append(Cue(mark, ends[at], ends[at]))
                 index += 1
         size = passage.end - passage.start
         return [*cues, Cue(".", size, size)]

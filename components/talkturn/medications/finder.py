@@ -25,10 +25,6 @@ class Mention:
     change: str | None
 
     @property
-    def is_device(self) -> bool:
-        return self.drug.label == DEVICE
-
-    @property
     def place(self) -> Place:
         return Place(self.turn, self.drug.start, self.drug.end)
 
@@ -66,9 +62,8 @@ class MedicationFinder:
         from talkturn.medications.conversation import Listener
 
         texts = dialogue.words.texts
-        found = [
-            (m, self.describe(texts[m.turn], m)) for m in self.mentions(dialogue, roles, english)
-        ]
+        mentions = self.mentions(dialogue, roles, english)
+        found = [(each, self.describe(texts[each.turn], each)) for each in mentions]
         if found and len(roles) > 1:
             Listener(dialogue, roles, found).run()
         return [(mention.turn, medication) for mention, medication in found]
@@ -78,20 +73,21 @@ class MedicationFinder:
     ) -> list[Mention]:
         """Drugs, classes and devices in order. A class takes no dose or cue from a named drug."""
         passages = []
-        for turn, text in enumerate(dialogue.words.texts):
-            if english[turn] is not False and (found := self._names.find(folded := fold(text))):
+        for turn, folded in enumerate(map(fold, dialogue.words.texts)):
+            if english[turn] is not False and (found := self._names.find(folded)):
                 named = [drug for drug in found if not is_kind(drug)]
-                found = _without_synonyms(folded, found)
-                for drugs in (named, found) if len(found) > len(named) else (named,):
-                    for start, end, near in _passages(folded, drugs):
-                        passages.append(
-                            (Place(turn, start, end), folded[start:end], near, drugs is found)
-                        )
-        reader = CueReader(dialogue, [passage[0] for passage in passages]) if passages else None
+                for drugs, kinds in ((named, False), (_without_synonyms(folded, found), True)):
+                    passages += [
+                        (Place(turn, start, end), folded[start:end], near, kinds)
+                        for start, end, near in _passages(folded, drugs)
+                        if not kinds or any(map(is_kind, near))
+                    ]
+        if not passages:
+            return []
+        reader = CueReader(dialogue, [passage[0] for passage in passages])
         mentions = [
             mention
             for place, text, near, wants_kinds in passages
-            if reader and (not wants_kinds or any(map(is_kind, near)))
             for mention in _read_passage(reader, place, text, near, roles[place.turn])
             if is_kind(mention.drug) == wants_kinds
         ]
@@ -102,6 +98,7 @@ class MedicationFinder:
         values, offsets = quote(text, mention.attributes)
         cue = mention.verdict.cue
         rxcuis = self.vocabulary.rxcuis
+        rxcui = rxcuis.get(name_key(text[start:end])) or rxcuis.get(name_key(ingredient or ""))
         return {
             "drug": text[start:end],
             "ingredient": ingredient,
@@ -112,8 +109,7 @@ class MedicationFinder:
             "change": mention.change,
             "about_allergy": mention.verdict.is_about_allergy,
             "category": CLASS if label == DEVICE else label,
-            "rxcui": rxcuis.get(name_key(text[start:end]))
-            or rxcuis.get(name_key(ingredient or "")),
+            "rxcui": rxcui,
             "start": start,
             "end": end,
             "offsets": offsets,
@@ -129,17 +125,12 @@ def _read_passage(
     kept, slips = _without_slips(text, local)
     spans = sorted([*find_attributes(text, local), *slips])
     attributes = attach(text, kept, [span for span in spans if span.label != CLASS])
-    assertions = [reader.dialogue.assertion(turn, d.start + start, d.end + start) for d in kept]
-    assertions = [
-        _near(reader.dialogue, each, drug.start + start)
-        for each, drug in zip(assertions, kept, strict=True)
-    ]
+    assertions = [_assertion(reader.dialogue, turn, moved(drug, start)) for drug in kept]
     verdicts = judge(text, reader.read(place, kept, spans), assertions, role=role)
     change = None
     edges = [0, *(edge for drug in kept for edge in drug[:2]), len(text)]
-    for index, (drug, described, verdict) in enumerate(
-        zip(kept, attributes, verdicts, strict=True)
-    ):
+    for index, drug in enumerate(kept):
+        described, verdict = attributes[index], verdicts[index]
         if not verdict.cue and _is_course(text, described):
             verdict = Verdict("starting", described["duration"][:2])
         if verdict.status == "allergy" and _relieves(text, drug, verdict):
@@ -158,18 +149,16 @@ def _relieves(text: str, drug: Drug, verdict: Verdict) -> bool:
     """Beside Benadryl or an inhaler, a rash or an allergy is the reason for it."""
     start, end = verdict.cue or (0, 0)
     is_blamed = pattern("context", "blames").search(text, start, end + 4)
-    is_reason = drug.ingredient in word_set("relievers") or pattern("context", "has a rash").search(
-        text, start, end
-    )
+    has_rash = pattern("context", "has a rash").search(text, start, end)
+    is_reason = has_rash or drug.ingredient in word_set("relievers")
     return drug.label == DEVICE or bool(is_reason and not is_blamed)
 
 
-def _near(dialogue: Dialogue, assertion: Assertion, start: int) -> Assertion:
+def _assertion(dialogue: Dialogue, turn: int, drug: Drug) -> Assertion:
     """A drug is not denied by "no better with it", nor by "without it the pain is worse"."""
-    no = assertion.negated
-    is_loose = no and (
-        start - no.end > 20 or dialogue.words.texts[no.turn][no.start : no.end].lower() == "without"
-    )
+    assertion = dialogue.assertion(turn, drug.start, drug.end)
+    no, text = assertion.negated, dialogue.words.texts[turn]
+    is_loose = no and (drug.start - no.end > 20 or text[no.start : no.end].lower() == "without")
     return assertion._replace(negated=None) if is_loose else assertion
 
 

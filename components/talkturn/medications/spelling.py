@@ -9,15 +9,7 @@ from typing import NamedTuple
 from talkturn.medications.rules import word_set
 
 MIN_LENGTH, MAX_LENGTH = 5, 24
-SOUND_ALIKES = (
-    ("ph", "f"),
-    ("ck", "k"),
-    ("x", "ks"),
-    ("qu", "k"),
-    ("y", "i"),
-    ("z", "s"),
-    ("th", "t"),
-)
+SOUND_ALIKES = {"ph": "f", "ck": "k", "x": "ks", "qu": "k", "y": "i", "z": "s", "th": "t"}
 
 
 class Correction(NamedTuple):
@@ -42,7 +34,7 @@ class Correction(NamedTuple):
 def sound(word: str) -> str:
     """One spelling for letters that sound alike, so that "Zanax" is no edit away from "Xanax"."""
     word = re.sub(r"^x|c(?=[eiy])", "s", word)
-    for letters, plain in SOUND_ALIKES:
+    for letters, plain in SOUND_ALIKES.items():
         word = word.replace(letters, plain)
     return re.sub(r"(.)(?=\1)|e$", "", word.replace("c", "k"))
 

@@ -11,17 +11,10 @@ from talkturn.medications.cues import OTHER_DRUG, Cue, spell_out
 from talkturn.medications.rules import expand, pattern, sections
 from talkturn.transcript.roles import CLINICIAN, OTHER
 
-STATUSES = (
-    "taking",
-    "starting",
-    "stopped",
-    "denied",
-    "other_person",
-    "hypothetical",
-    "allergy",
-    "unclear",
-)
-CHANGES = ("increased", "decreased", "refilled")
+USES = ("taking", "starting", "stopped", "denied")
+STATUSES = (*USES, "other_person", "hypothetical", "allergy", "unclear")
+_ADJUSTED = ("increased", "decreased", "refilled")
+CHANGES = {"taking": _ADJUSTED, "starting": _ADJUSTED, "stopped": ("stopped",)}
 # Cues on each side of a drug that the rules can see.
 WINDOW = 24
 DEFINITE = ("the ", "my ", "your ")
@@ -48,10 +41,8 @@ def _rules() -> list[tuple[str, Verdict]]:
         status, *rest = heading.split()
         if status in STATUSES:
             answers = dict(part.split("=") for part in rest if "=" in part)
-            verdict = Verdict(
-                status, None, answers.get("yes"), answers.get("no"), "allergy" in heading
-            )
-            rules.append((heading, verdict))
+            yes, no = answers.get("yes"), answers.get("no")
+            rules.append((heading, Verdict(status, None, yes, no, "allergy" in heading)))
     return rules
 
 
@@ -73,26 +64,21 @@ def judge(
             continues = pattern("statuses", "continues").fullmatch(between)
             if continues and not OWN_VERB.match(folded, listed.end):
                 verdict = verdicts[-1]
-        verdicts += [
-            _asserted(verdict, assertions[len(verdicts)], listed, definite=definite)
-        ] * count
+        verdict = _asserted(verdict, assertions[len(verdicts)], listed, definite=definite)
+        verdicts += [verdict] * count
         previous_last = last
     return verdicts
 
 
 def _asserted(verdict: Verdict, assertion: Assertion, drugs: Cue, *, definite: bool) -> Verdict:
     """Where no rule has decided, the dialogue layer's reading does."""
-    cue = verdict.cue or (drugs.start, drugs.end)
-    if verdict.status == "taking" and assertion.past and not (definite or verdict.cue):
-        return (
-            Verdict("hypothetical", cue, "stopped", "denied")
-            if assertion.asked
-            else Verdict("stopped", cue)
-        )
+    cue = drugs.start, drugs.end
     if verdict.cue or definite:
         return verdict
     if assertion.asked:
-        return Verdict("hypothetical", cue, "taking", "denied")
+        return Verdict("hypothetical", cue, "stopped" if assertion.past else "taking", "denied")
+    if assertion.past:
+        return Verdict("stopped", cue)
     if assertion.other:
         return Verdict("other_person", cue)
     if assertion.negated or assertion.supposed or assertion.hedged:
@@ -102,17 +88,11 @@ def _asserted(verdict: Verdict, assertion: Assertion, drugs: Cue, *, definite: b
 
 def find_change(before: str, after: str, verdict: Verdict) -> str | None:
     """What is being done to a drug: "increase your Lasix", "the Lasix, let's double that"."""
-    for change in {"taking": CHANGES, "starting": CHANGES, "stopped": ("stopped",)}.get(
-        verdict.status, ()
-    ):
+    for change in CHANGES.get(verdict.status, ()):
         act = expand("context", change)
-        if pattern("context", "to the drug", rf"(?<!not )(?<!n't )(?<!no )\b{act}", "$").search(
-            before[-60:]
-        ):
-            return change
-        if pattern("context", "of the drug", "", rf"{act} (?:that|it|this|the dose|up|to)\b").match(
-            after
-        ):
+        leads = pattern("context", "to the drug", rf"(?<!not )(?<!n't )(?<!no )\b{act}", "$")
+        follows = pattern("context", "of the drug", "", rf"{act} (?:that|it|this|the dose|up|to)\b")
+        if leads.search(before[-60:]) or follows.match(after):
             return change
     return None
 
