@@ -35,3 +35,37 @@ def test_regression_dialogue(facts, case):
         assert statuses(kind, name) == [status]
     for kind, name in case.get("not_facts", ()):
         assert statuses(kind, name) == []
+
+
+@pytest.mark.parametrize(
+    ("turns", "name", "details"),
+    [
+        (
+            ["What's wrong?", "My right knee hurts. Sorry, not the right knee, the left."],
+            "knee pain",
+            {"site": "left"},
+        ),
+        (
+            ["What's wrong?", "I have a rash.", "Have you had this before?", "Yes."]
+            + ["When did that start?", "Two years ago."],
+            "rash",
+            {},
+        ),
+        (
+            ["Do you drink?", "A glass of wine with dinner twice a week."],
+            "alcohol",
+            {"amount": "A glass of wine with dinner twice a week"},
+        ),
+    ],
+)
+def test_regression_details(facts, turns, name, details):
+    assert [fact["details"] for fact in facts(*turns) if fact["name"] == name] == [details]
+
+
+def test_regression_an_order_under_the_wrong_speaker_tag(facts):
+    plan = (
+        "so for your first problem i'm going to order a right knee mri and we will go over it "
+        "together as soon as it is back"
+    )
+    found = facts("how is the knee", plan)
+    assert [fact["name"] for fact in found if fact["kind"] == "order"] == ["right knee mri"]

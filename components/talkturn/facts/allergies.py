@@ -8,7 +8,7 @@ from talkturn.facts.medicines import Medicine
 from talkturn.facts.merging import merge
 from talkturn.facts.visit import Visit, says
 
-ANY_DRUG, ANY_FOOD = "drug allergy", "food allergy"
+ANY_DRUG, ANY_FOOD, SEASONAL = "drug allergy", "food allergy", "seasonal allergies"
 _ALLERGY_WORDS = frozenset(["allergy", "allergies", "allergic", "nkda", "reactions", "reacted"])
 # "An antibiotic, I think it was Septra" is one allergy.
 _BROAD_CLASSES = ("antibiotic", "painkiller")
@@ -67,7 +67,8 @@ def _read(visit: Visit, at: int, drugs: set[int]) -> Iterator[Fact]:
     if name and (status == DENIED or visit.spoken[at] == "nkda"):
         yield Fact("allergy", name, DENIED, span, strength, type=_type(name))
     elif strength != IMPLIED or says("on_list", visit.before(at, 5)):
-        yield from _listed(visit, near, status)
+        # Hay fever that is mentioned in passing is history.
+        yield from (fact for fact in _listed(visit, near, status) if fact.name != SEASONAL)
         if status == PRESENT and visit.spoken[at + 1 : at + 2] == ["to"]:
             yield from _unlisted(visit, range(at + 2, near.stop), drugs)
 

@@ -53,7 +53,9 @@ class Mention(NamedTuple):
 
 
 def find_mentions(visit: Visit) -> list[Mention]:
-    terms = _outermost(visit.terms)
+    # "Sores" is no plural of "sore".
+    terms = [t for t in visit.terms if t.name != "pain" or visit.spoken[t.first] != "sores"]
+    terms = _outermost(terms)
     composed = list(_composed(visit, Parts(visit, terms)))
     taken = {at for each in composed if not (each.is_vague or each.is_probe) for at in each.span}
     listed = [

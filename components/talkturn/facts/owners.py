@@ -44,7 +44,8 @@ def settle_owner(visit: Visit, fact: Fact, assertion: Assertion) -> bool:
         return True
     if fact.name in _PASSING and "think" in before:
         return False
-    if says("own", before):
+    is_inherited = assertion.other and visit.span(assertion.other).start > word
+    if says("own", before) and not is_inherited:
         if not (visit.is_carer(word) or (is_companion and visit.proxy)):
             return True
         fact.kind = "family" if fact.kind == "history" else fact.kind

@@ -49,7 +49,7 @@ def read_question(
             before.endswith(("your", "diagnosed with", "besides", "had"))
             and mention.name != "surgery"
         )
-        is_vague = mention.is_vague and mention.name == "pain"
+        is_vague = mention.is_vague and (mention.name in ("pain", "injury") or not is_open)
         return fact if is_granted and not (is_vague or mention.is_absent) else None
     answer = visit.dialogue.answer(*visit.place(mention.span))
     if not answer or says("not_asking", before):
