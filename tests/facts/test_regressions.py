@@ -46,8 +46,14 @@ def test_regression_dialogue(facts, case):
             {"site": "left"},
         ),
         (
-            ["What's wrong?", "I have a rash.", "Have you had this before?", "Yes."]
-            + ["When did that start?", "Two years ago."],
+            [
+                "Hi.",
+                "I have a rash.",
+                "Had it before?",
+                "Yes.",
+                "When did it start?",
+                "A year ago.",
+            ],
             "rash",
             {},
         ),
