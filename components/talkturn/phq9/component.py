@@ -98,7 +98,10 @@ class Phq9(ConversationPipe):
         has_patient = PATIENT in roles or OTHER in roles or None not in roles
         if evidence and not has_patient:
             add_notice(doc, NO_PATIENT)
-        doc._.phq9 = findings(evidence, features.texts) if has_patient or evidence else None
+        english = zip(get_column(doc, "english"), roles, strict=True)
+        is_unread = {is_english for is_english, role in english if role == PATIENT} == {False}
+        is_known = evidence or (has_patient and not is_unread)
+        doc._.phq9 = findings(evidence, features.texts) if is_known else None
         doc.spans["phq9"] = cue_spans(doc, evidence)
         doc._.pruned = prune(dialogue, relevant, context=self.context)
 

@@ -19,10 +19,11 @@ GARBLED = (
     "one, such as Mac Roman. Correct the line, or save the file as UTF-8"
 )
 # Each garbled text has one of these, which are far quicker to look for.
-_SUSPECT = re.compile(r"[\udc80-\udcff\x80-\x9f\ufffdâÄÃÂïðÐ-ÕÉŽ]")
+_SUSPECT = re.compile(r"[\udc80-\udcff\x80-\x9f\ufffd¡âÄÃÂïðÐ-ÕÉŽ]")
 _GARBLED = re.compile(
     r"[\udc80-\udcff\x80-\x84\x86-\x9f]|\w\ufffd\w"  # Bytes that stand for nothing.
     r"|â€|‚Ä|Ã[\xa1-\xbf]|Â[\xa0-\xbf]|ï¿½|ðŸ"  # UTF-8 that was read as another encoding.
+    r"|\w¡[\xa2-\xbe]"  # An apostrophe, as Chinese or Korean Windows saves it.
     r"|[a-z][ÐÑÒÓÔÕÉŽ]|\wÕ(?!ES)|(?<!\w)[ÒÔ]\w+[^ÓÕ\n]{0,200}[ÓÕ]| [ÐÑ] "  # Mac Roman.
 )
 

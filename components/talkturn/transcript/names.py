@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from difflib import get_close_matches
 from enum import IntEnum
 from functools import lru_cache
 
@@ -10,6 +11,7 @@ from talkturn.transcript.roles import (
     CLINICIAN,
     PATIENT,
     ROLE_WORDS,
+    ROLES,
     WORDS,
     name_words,
     personal_names,
@@ -54,6 +56,9 @@ _THING_ENDINGS = (
     ),
     *("azide", "semide", "isone", "pentin", "farin", "roxine", "tion", "tions", "ment", "ments"),
 )
+MISSPELT = "The speaker's label seems to be misspelt. It was read as '{}'."
+# `Docter` is this like `Doctor`. `Patience` is less like `Patient`.
+SAME_SPELLING = 0.82
 
 
 class Likeness(IntEnum):
@@ -87,6 +92,22 @@ def identify_speakers(labels: Sequence[str | None]) -> list[str | None]:
     if len(set(numbered.values())) > 1 and all(uses[key] == 1 for key in numbered):
         keys = {label: numbered.get(key, key) for label, key in keys.items()}
     return [keys[label] if label else None for label in labels]
+
+
+def mend_misspelt_roles(turns: Sequence[Turn]) -> None:
+    """`Patinet`, among many turns of `Patient`, is no third person."""
+    uses = Counter(turn.speaker for turn in turns if turn.speaker)
+    usual = {
+        label.lower(): label
+        for label, count in uses.most_common(len(ROLES))
+        if count > 1 and label.isalpha() and role_of(label)
+    }
+    for turn in turns if len(uses) > 2 else ():
+        label = turn.speaker or ""
+        if uses[label] <= 2 and label.isalpha() and not (turn.role or role_of(label)):
+            for close in get_close_matches(label.lower(), usual, 1, SAME_SPELLING):
+                turn.speaker = usual[close]
+                turn.guesses += (MISSPELT.format(turn.speaker),)
 
 
 def roles_by_name(turns: Sequence[Turn]) -> tuple[list[str | None], bool]:

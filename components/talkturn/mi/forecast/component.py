@@ -62,7 +62,8 @@ class Outcome(ConversationPipe):
             forecasts[view] = self.forecast(signals, seen, History())
         turns = enumerate(zip(views, roles, strict=True))
         values = [forecasts[view][i] if role == CLINICIAN else None for i, (view, role) in turns]
-        set_column(doc, "change_talk_next", values)
+        english = zip(values, get_column(doc, "english"), strict=True)
+        set_column(doc, "change_talk_next", [None if e is False else v for v, e in english])
 
     def signals(self, doc: Doc) -> np.ndarray:
         """What each turn's own words say about change talk."""

@@ -33,14 +33,15 @@ MARKUP = re.compile(
 ENTITY = re.compile(r"&#?\w{1,30};")
 NOT_CUE = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
 ANY_LABEL = re.compile(r"([^:\n]{1,60}): ")
-
-
+# Webex names the speaker in the cue's identifier.
+NAMED_CUE = re.compile(r'^\d+ "([^"<>\n]{1,200})" \(\d+\) *\n(.*-->.*\n)', re.MULTILINE)
+BRACKETED_LINE = re.compile(r"\A\(([^()\n]{1,80})\)(?= *\n)")
 # In subtitles, a dash that opens a line marks another speaker.
 DASH = re.compile(r"^[-–] ?(?=[A-Z])", re.MULTILINE)
 
 
 def read_cues(text: str, path: Path) -> list[Turn]:
-    text = plain_spaces(text)
+    text = NAMED_CUE.sub(r"\n\2<v \1>", plain_spaces(text))
     timings = _timings(text, path)
     timed = _cues(text, timings)
     if has_voices := any(name.strip() for name in VOICE.findall(text)):
@@ -151,8 +152,8 @@ def _plain(text: str) -> str:
 
 
 def _headed_speakers(cues: list[Turn]) -> list[list[Turn]]:
-    """Teams once wrote the name on a line of its own in each cue."""
-    parts = [cue.text.partition("\n") for cue in cues]
+    """The name has a line of its own in each cue, and may be in brackets."""
+    parts = [BRACKETED_LINE.sub(r"\1", cue.text).partition("\n") for cue in cues]
     names = {name.strip() for name, _, _ in parts}
     is_headed = all(said for _, _, said in parts) and all(map(_is_heading_name, names))
     if not is_headed or (len(names) == len(cues) and not all(" " in name for name in names)):

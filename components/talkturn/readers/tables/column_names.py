@@ -5,15 +5,15 @@ import re
 TEXT = (
     *("text", "utterance_text", "utterance", "message_text", "message_body", "message", "speech"),
     *("transcript_text", "turn_text", "content", "body", "sentence", "transcript", "transcription"),
-    *("dialogue", "dialog", "talk", "said", "words", "statement", "quote", "value"),
+    *("dialogue", "dialog", "talk", "said", "words", "statement", "quote", "display_text", "value"),
 )
 SPEAKER = (
     *("speaker", "speaker_name", "interlocutor", "speaker_label", "speaker_id", "sender", "who"),
-    *("author", "from", "spk", "talker"),
+    *("author", "from", "spk", "talker", "sender_name", "author_name", "from_name", "sent_by"),
 )
 ROLE = ("role", "speaker_role", "speaker_type", "sender_role", "sender_type")
 # These may as well name the patient of the whole visit, so a role column comes before them.
-LOOSE_SPEAKER = ("participant", "name", "person")
+LOOSE_SPEAKER = ("participant", "name", "person", "user", "user_name", "direction")
 CONVERSATION = (
     *("conversation_id", "conversation", "conv_id", "transcript_id", "dialogue_id", "dialog_id"),
     *("encounter_id", "encounter", "session_id", "session", "visit_id", "visit"),
@@ -62,6 +62,7 @@ DATE = ("date", "visit_date", "session_date", "appointment_date", "encounter_dat
 NUMBER = (
     *("turn", "turn_id", "turn_number", "turn_index", "utterance_id", "utterance_number"),
     *("message_id", "message_number", "sequence", "seq", "order"),
+    *("turn_no", "turn_num", "utterance_no", "utterance_index", "message_no", "message_index"),
 )
 # With no speaker column, a cell of these may hold a whole conversation.
 DIALOGUE = ("dialogue", "dialog", "transcript", "transcription")

@@ -13,7 +13,7 @@ from talkturn.readers.tables.row_times import set_times
 from talkturn.readers.tables.rows import UNKNOWN_SPEAKER, Table, name_key, reads_as_sentence
 from talkturn.readers.tables.sheets import choose_sheets
 from talkturn.transcript import Conversation, Turn, role_of
-from talkturn.transcript.names import likeness
+from talkturn.transcript.names import likeness, mend_misspelt_roles
 from talkturn.transcript.notices import gather_notices
 from talkturn.transcript.turns import SENTENCE_ENDS
 from talkturn.transcript.typed import read_turns
@@ -82,6 +82,7 @@ def _conversations(
             carry_speakers(turns, between_own_turns=True)
         for turn in turns:
             turn.speaker = None if turn.speaker == UNKNOWN_SPEAKER else turn.speaker
+        mend_misspelt_roles(turns)
         own = set_times(turns, layout)
         if layout.text and not any(turn.text for turn in turns):
             own.append(NO_TEXT.format(layout.text))

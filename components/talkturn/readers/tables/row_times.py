@@ -1,6 +1,7 @@
 """The times in a conversation's rows, and the order that they give."""
 
 import re
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
@@ -25,7 +26,12 @@ _CLOCKS = ("%H:%M:%S", "%H:%M", "%I:%M:%S %p", "%I:%M %p", "")
 _IN_MILLISECONDS = re.compile(r"(?i)(ms|msecs?|millis|milliseconds?)[)\]]?$")
 # Days since 1900, from 2009 on. Seconds do not have so many decimals.
 _EXCEL_DATE = re.compile(r"[45]\d{4}(\.\d+)?")
+LONGEST_DATE = 40
 EITHER_ORDER = "The dates may have the day or the month first, so the turns have no times."
+MAY_BE_REVERSED = (
+    "The dates in '{}' fall, so the rows may stand newest first. They were read as they stand. "
+    "If those are their times, name the column with --start-column."
+)
 
 
 def set_times(turns: list[Turn], layout: Layout) -> list[str]:
@@ -53,8 +59,18 @@ def set_times(turns: list[Turn], layout: Layout) -> list[str]:
         return notices + put_in_order(turns, starts, is_dated=bool(readings))
     numbers = [turn.columns.get(layout.number or "", "") for turn in turns]
     if all(number.isdecimal() and len(number) < 20 for number in numbers):
-        notices += put_in_order(turns, list(map(int, numbers)), is_dated=False)
-    return notices
+        return notices + put_in_order(turns, list(map(int, numbers)), is_dated=False)
+    return notices + [MAY_BE_REVERSED.format(column) for column in _falling_dates(turns)]
+
+
+def _falling_dates(turns: list[Turn]) -> Iterator[str]:
+    """Under an unknown name, a date may as well say when the row was coded."""
+    for column, first in turns[0].columns.items() if len(turns) > 2 else ():
+        cells = [turn.columns.get(column, "") for turn in turns]
+        if ":" in first and len(first) < LONGEST_DATE and first != cells[-1] and all(cells):
+            for moments in _read_moments(cells)[:1]:
+                if None not in moments and moments == sorted(filter(None, moments), reverse=True):
+                    yield column
 
 
 def _take_seconds(cells: dict[str, Any], column: str | None, layout: Layout) -> float | None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from talkturn.transcript.names import Likeness, likeness
+from talkturn.transcript.names import Likeness, likeness, mend_misspelt_roles
 from talkturn.transcript.notices import Notice, gather_notices
 from talkturn.transcript.roles import WORDS
 from talkturn.transcript.times import is_newest_first
@@ -26,9 +26,11 @@ from talkturn.transcript.typed.prefixes import (
 from talkturn.transcript.typed.speakers import OFTEN, choose_speakers
 
 # A name with no colon that is still set apart: by a tab or a dash, by Markdown, or as `Q.`.
-_MARKED = re.compile(r"\t$|\*\*$|# |\b[QA]\.\s$|[-–|=]\s$|—$|[;>] $|>$")
+_MARKED = re.compile(r"\t$|\*\*$|# |\b[QA]\.\s$|[-–|=]\s$|—$|[;>] $|>$|(?<=[a-z]) [A-Z][a-z]+\)$")
 # Captions' sign that someone else speaks.
 _CHANGE = re.compile(r"(?<!\S)(?:>>+|\[SPEAKER_TURN\])(?!\S)")
+# The stamps that f4 and MAXQDA put after speech.
+_STAMP = re.compile(r"#\d\d:\d\d:\d\d[-.]\d{1,3}#")
 TITLE_SET_ASIDE = "Text above this turn was taken for a title, and was not analysed."
 LABEL_IN_SPEECH = "A line of this turn opens with what may be a speaker. It was read as speech."
 UNLABELLED_LINE = "A line of this turn has no speaker, and may be someone else's."
@@ -59,7 +61,7 @@ def read_turns(text: str) -> list[Turn]:
     """As `find_turns`, with wrapped lines joined, and a recogniser's segments too."""
     turns: list[Turn] = []
     segments: list[Turn] = []
-    for (turn, _), is_segment in _parse(blank_line_numbers(plain_spaces(text))):
+    for (turn, _), is_segment in _parse(blank_line_numbers(plain_spaces(_STAMP.sub("", text)))):
         if not is_segment:
             turns += join_segments(segments)
             segments = []
@@ -157,6 +159,7 @@ def _parse(original: str) -> list[tuple[PlacedTurn, bool]]:
     if is_newest_first([prefix.time for prefix in speakers]):
         found[0][0].turn.guesses += (NEWEST_FIRST,)
     if speakers:
+        mend_misspelt_roles([placed.turn for placed, _ in found])
         _note_doubts([placed for placed, _ in found], prefixes, is_title_sure=is_title_sure)
     return found
 

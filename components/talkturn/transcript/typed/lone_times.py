@@ -5,6 +5,7 @@ import re
 from talkturn.transcript.typed.prefixes import Prefix
 
 _REST_OF_LINE = re.compile(r"[: \t]*+$", re.MULTILINE)
+_SPOKEN_TIME = re.compile(r"(?i)(?!.*\d{4}).*m")  # As `10:30 am`, with no year.
 _WORD = re.compile(r"\S")
 
 
@@ -30,7 +31,7 @@ def add_lone_times(text: str, speakers: list[Prefix], prefixes: list[Prefix]) ->
         is_unused = following == len(text) or bool(following in named and named[following].time)
         stands_out = (
             has_headers or time.count(":") > 1 or not text[max(first - 3, 0) : first].strip()
-        ) and not time.lower().endswith("m")  # `10:30 am` is speech.
+        ) and not _SPOKEN_TIME.fullmatch(time)
         is_clock_line = stands_out and not is_answer and not is_unused
         if time[0] == "[" or (alone and (time[0] == "(" or is_clock_line)):
             marks.append(Prefix(first, end, None, time, "bare"))

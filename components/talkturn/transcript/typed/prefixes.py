@@ -12,7 +12,9 @@ _DATE = (
     r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\ (?:\d\d?,\ )?\d{4})"
 )
 # The time of day, as chats give it.
-_MOMENT = rf"(?:{_DATE}(?:,?\ (?:at\ )?|T){_CLOCK}Z?(?:\ ?[AaPp][Mm]\b)?|{_CLOCK}\ ?[AaPp][Mm]\b)"
+_MOMENT = (
+    rf"(?:{_DATE}(?:,?\ \ ?(?:at\ )?|T){_CLOCK}Z?(?:\ ?[AaPp][Mm]\b)?+|{_CLOCK}\ ?[AaPp][Mm]\b)"
+)
 _STAMP = r"(?=[^\])\n]{0,20}\d(?::\d|\.\d+s))\d[-–\d:.,/ >sAPMapm]{2,60}"
 BRACKETED_TIME = rf"[\[({{](?:{_STAMP}|{_MOMENT})[\])}}]"
 TIME = rf"(?:{BRACKETED_TIME}|{_MOMENT}|{_CLOCK}(?:\ ?(?:-->|-|–)\ ?{_CLOCK})?)"

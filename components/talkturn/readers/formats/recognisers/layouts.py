@@ -14,10 +14,10 @@ class JsonLayout:
     # The path that tells this layout, and leads to its list of segments or words.
     items: str
     text: str = "text"
-    speaker: str = "speaker"
+    speaker: str = "speaker|speakername|speakerlabel|speakerid|role"
     channel: str = "channel"
-    start: str = "start"
-    end: str = "end"
+    start: str = "start|starttime"
+    end: str = "end|endtime"
     duration: str = ""
     # None: seconds, unless the numbers make sense only as milliseconds.
     per_second: int | None = 1

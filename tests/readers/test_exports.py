@@ -1,0 +1,83 @@
+"""Regression tests: one conversation, as various programs and typists leave it."""
+
+import json
+
+import pytest
+
+import talkturn
+from talkturn.readers import read
+
+SAID = ["What brings you in?", "I don’t sleep.", "Since when?", "Since March.", "Any pain?", "No."]
+NAMES = ["Priya Raman", "Tom Weller"] * 3
+TURNS = list(zip(NAMES, SAID, strict=True))
+TIMES = "00:00:0{n}.000 --> 00:00:0{n}.900"
+
+
+def lines(form, turns=TURNS):
+    return [form.format(n=n, name=name, text=text) for n, (name, text) in enumerate(turns)]
+
+
+@pytest.mark.parametrize(
+    ("file", "form"),
+    [
+        ("brackets.txt", "({name}) {text}\n"),
+        ("f4.txt", "{name}: {text} #00:00:0{n}-4#\n"),
+        ("messages.txt", "Mar 14, 2024  2:0{n}:10 PM\n{name}\n{text}\n\n"),
+        ("meet.srt", TIMES + "\n({name})\n{text}\n\n"),
+        ("webex.vtt", '{n} "{name}" (123456)\n' + TIMES + "\n{text}\n\n"),
+    ],
+)
+def test_a_layout_gives_its_turns_and_no_notice(file, form, write):
+    [talk] = read(write(file, "".join(lines(form))))
+    assert [(turn.speaker, turn.text) for turn in talk.turns] == TURNS
+    assert talk.notices == []
+
+
+@pytest.mark.parametrize("key", ["speaker_id", "speakerName", "role"])
+@pytest.mark.parametrize("items", ["segments", "utterances"])
+def test_a_segments_speaker_under_another_key(items, key, write, said):
+    data = {items: [{key: name, "text": text} for name, text in TURNS]}
+    assert said(write("a.json", json.dumps(data))) == TURNS
+
+
+@pytest.mark.parametrize("header", ["turn_no,Sender Name,Text", "Turn Num,user,body"])
+def test_numbered_rows_that_stand_newest_first(header, write, said):
+    rows = reversed(lines("{n},{name},{text}"))
+    assert said(write("a.csv", "\n".join([header, *rows]))) == TURNS
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_dates_that_fall_under_an_unknown_name_are_noticed(step, write):
+    rows = lines("2024-03-14 14:0{n},{name},{text}")[::step]
+    [talk] = read(write("a.csv", "\n".join(["Logged,speaker,text", *rows])))
+    assert ["newest first" in each["message"] for each in talk.notices] == [True] * (step < 0)
+
+
+@pytest.mark.parametrize(
+    ("file", "header", "form"),
+    [("a.txt", "", "{name}: {text}"), ("a.csv", "speaker,text", "{name},{text}")],
+)
+@pytest.mark.parametrize(
+    ("label", "speaker"), [("Patinet", "Patient"), ("Patience", "Patience"), ("Parent", "Parent")]
+)
+def test_a_misspelt_role_is_no_third_speaker(file, header, form, label, speaker, write):
+    names = ["Doctor", "Patient", "Doctor", label, "Doctor", "Patient"]
+    [talk] = read(write(file, "\n".join([header, *lines(form, zip(names, SAID, strict=True))])))
+    assert talk.turns[3].speaker == speaker
+    assert [notice["turn"] for notice in talk.notices] == [3] * (label != speaker)
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "big5", "euc-kr"])
+def test_an_east_asian_apostrophe_is_refused(encoding, write, refusal):
+    error = refusal(write("a.txt", "\n".join(lines("{name}: {text}")), encoding))
+    assert (error.line, "garbled" in error.cause) == (2, True)
+
+
+def test_text_in_another_language_gives_no_results():
+    doc = talkturn.load("sm")(
+        "Doctor: ¿Toma usted la sertralina todos los días?\n"
+        "Patient: No tomo sertralina. Tengo dolor de cabeza y no puedo dormir por las noches."
+    )
+    assert (doc._.phq9, doc._.facts, doc._.summary) == (None, [], [])
+    for turn in doc.spans["turns"]:
+        assert (turn._.topic, turn._.code, turn._.change_talk_next) == (None, None, None)
