@@ -190,3 +190,11 @@ def test_a_note_among_the_labels_is_no_label(tmp_path, caplog):
     ]
     assert "line 7" in caplog.text
     assert "Okoro" not in caplog.text
+
+
+@pytest.mark.parametrize("name", ["Okoro", "Ada Okoro", "ada okoro", "OKORO, A"])
+def test_a_name_that_stands_once_among_the_labels_is_no_label(tmp_path, name):
+    labels = ["Titration", "titration", "Side effect", "rx_query", name]
+    (table := tmp_path / "a.csv").write_text("text,label\n" + "".join(f'a,"{x}"\n' for x in labels))
+    found = [message.label for message in read_messages(table, label_column="label")]
+    assert found == ["titration", "titration", "Side effect", "rx_query", None]

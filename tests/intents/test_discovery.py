@@ -103,7 +103,9 @@ def test_tiny_and_uniform_inputs_give_a_result(clusterer, texts, method):
         any(map(str.isalnum, t or "")) for t in texts
     )
     assert analyse(found, clusterer.pretrained).places == {}
-    assert clusterer.route(texts[:1])[0]["intent"] == found.results[0]["intent"]
+    is_lone = any(c.id == found.results[0]["cluster"] and c.size == 1 for c in found.clusters)
+    expected = "unknown" if is_lone else found.results[0]["intent"]
+    assert clusterer.route(texts[:1])[0]["intent"] == expected
 
 
 def test_twelve_messages_fill_as_many_clusters_as_are_asked_for(clusterer, messages):

@@ -135,3 +135,17 @@ def test_a_batch_of_docs_gives_the_same_intents(fitted):
     assert [doc._.intent for doc in fitted.nlp.pipe(texts)] == [
         fitted.nlp(t)._.intent for t in texts
     ]
+
+
+@pytest.mark.parametrize("others", [0, 15])
+def test_the_vector_of_a_lone_message_is_not_saved(clusterer, questions, others):
+    texts = [questions[0][0]] * others + ["Galaxies orbit volcanic elephants"]
+    found = clusterer.fit(texts, clusters=2 if others else 1)
+    lone = found.clusters[-1]
+    assert (lone.size, found.results[-1]["intent"]) == (1, lone.name)
+    state = clusterer.get_state()
+    for part in ("router", "territory"):
+        stored = state[part]["centroids"].any(axis=1).tolist()
+        assert stored == [cluster is not lone for cluster in found.clusters]
+    assert any(mean.any() for mean in state["space"]["means"]) == bool(others)
+    assert clusterer.route(texts[-1:])[0]["intent"] != lone.name

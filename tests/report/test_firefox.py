@@ -108,3 +108,8 @@ def test_a_review_outlasts_firefox_an_edit_and_a_namesake(tmp_path):
         browser.open(analyse(a=edited, b="Doctor: Any pain?\nPatient: None at all."))
         assert browser.evaluate(REVIEWED) == [0, *range(2, 8)]
         assert browser.evaluate("one('#unmatched li').textContent").startswith("Turn 1:")
+        assert browser.evaluate("one('#moved').hidden")
+        moved = shutil.move(tmp_path / "results", tmp_path / "moved")
+        browser.open(next(Path(moved).glob("conversations/*.html")))
+        assert browser.evaluate(REVIEWED) == []
+        assert not browser.evaluate("one('#moved').hidden")

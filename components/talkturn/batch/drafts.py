@@ -17,8 +17,7 @@ from talkturn.mi.sequences import tabulate
 from talkturn.report import tables
 from talkturn.report.conversation import PAGES, conversation_page
 from talkturn.report.corrections import COLUMNS as CORRECTIONS
-from talkturn.report.files import PRIVATE_FOLDER, open_text, write_text
-from talkturn.report.output_folder import STATE
+from talkturn.report.files import PRIVATE_FOLDER, STATE, open_text, write_text
 from talkturn.report.overview import INDEX, Entry, Overview, make_entry
 from talkturn.report.records import RESULTS, Record
 from talkturn.report.spreadsheet import BOM, csv_lines, to_cell, write_table

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from talkturn.readers import Input
-from talkturn.report.output_folder import EDITED, STATE, written_files
+from talkturn.report.files import STATE
+from talkturn.report.output_folder import EDITED, written_files
 from talkturn.report.records import RESULTS
 
 

@@ -17,8 +17,9 @@ from talkturn.batch.roster import (
 )
 from talkturn.errors import InputError
 from talkturn.report.conversation import PAGES, file_stem
+from talkturn.report.files import STATE
 from talkturn.report.formatting import counted
-from talkturn.report.output_folder import STATE, output_folder
+from talkturn.report.output_folder import output_folder
 from talkturn.report.overview import INDEX
 from talkturn.report.records import RESULTS, read_records
 from talkturn.transcript import Conversation

@@ -57,6 +57,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    if options.cluster and name_key(options.cluster) == name_key(options.by):
+        raise TalkturnError("--cluster must differ from --by. It names units such as therapists.")
     metadata = read_metadata(options)
     study = Study.of(read_records(options.results), metadata)
     tell_mismatches(metadata)

@@ -1,5 +1,6 @@
 """Intent discovery from end to end: clean, mask, cluster a sample, and place the rest."""
 
+import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any
@@ -21,6 +22,9 @@ from talkturn.intents.sampling import Counts, Wording, draw_sample, group_wordin
 from talkturn.intents.space import Observed, Space
 
 MOSTLY, CHECKED_TEXTS = 0.6, 500
+LONE = "Clusters or labels with a single message (%d) are not kept for routing new messages."
+
+logger = logging.getLogger("talkturn")
 
 
 def discover(
@@ -62,7 +66,7 @@ def discover(
     firsts = np.cumsum([0, *(group.count for group in groups)])
     ids = np.concatenate([group.labels + at for group, at in zip(groups, firsts, strict=False)])
     territory = Territory.fit(space.uncentred(Observed.stack(seen)), ids)
-    router = fit_router(groups, clusters)
+    router, lone_routes = fit_router(groups, clusters)
     model = IntentModel(cleaner, masking, space, router, territory, pretrained.fingerprint())
 
     results = [no_intent(removed=removed) for _, removed in cleaned]
@@ -74,6 +78,12 @@ def discover(
                 clusters[result["cluster"]].size += len(wording.rows)
                 for row in wording.rows:
                     results[row] = _with_label(result, messages[row].label)
+    # The mean of one message is that message's vector, which a saved pipeline must not hold.
+    router.centroids[lone_routes] = 0
+    sizes = np.bincount(ids, [len(wording.rows) for sample in samples for wording in sample])
+    territory.centroids[sizes == 1] = 0
+    if len(lone_routes):
+        logger.warning(LONE, len(lone_routes))
     texts, vectors = [text for text, _ in cleaned], np.vstack([group.vectors for group in groups])
     rows = [wording.rows for sample in samples for wording in sample]
     return Discovery(list(messages), texts, results, clusters, rows, vectors, method), model

@@ -22,9 +22,15 @@ class _Route(NamedTuple):
     cluster: int | None
 
 
-def fit_router(groups: Sequence[RoleModel], clusters: Sequence[Cluster]) -> Router:
-    """A route for each label of each role, and for each cluster that holds no label."""
+def fit_router(
+    groups: Sequence[RoleModel], clusters: Sequence[Cluster]
+) -> tuple[Router, np.ndarray]:
+    """A route for each label of each role, and for each cluster that holds no label.
+
+    With the router come the numbers of its routes that rest on a single message.
+    """
     routes = []
+    sizes: Counter[_Route] = Counter()
     members: dict[_Route, Counter[int]] = defaultdict(Counter)
     for group in groups:
         labels, own = group.spread_labels(), _own(group, clusters)
@@ -32,15 +38,17 @@ def fit_router(groups: Sequence[RoleModel], clusters: Sequence[Cluster]) -> Rout
             cluster, label = own[group.labels[index]], labels[index]
             routes.append(_Route(group.role, label or cluster.name, None if label else cluster.id))
             members[routes[-1]][cluster.id] += 1
+            sizes[routes[-1]] += len(group.sample[index].rows)
     homes = {route: tally.most_common(1)[0][0] for route, tally in members.items()}
     numbers = {route: number for number, route in enumerate(sorted(homes, key=homes.__getitem__))}
-    return Router.fit(
+    router = Router.fit(
         np.vstack([group.vectors[group.copies] for group in groups]),
         np.array([numbers[route] for route in routes]),
         roles=[route.role for route in numbers],
         intents=[route.intent for route in numbers],
         clusters=[homes[route] for route in numbers],
     )
+    return router, np.flatnonzero([sizes[route] == 1 for route in numbers])
 
 
 def place(

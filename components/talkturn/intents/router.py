@@ -49,7 +49,9 @@ class Router:
         self, vectors: np.ndarray, roles: Sequence[str | None], intents: Sequence[str] | None = None
     ) -> list[dict[str, Any]]:
         """Each message's nearest route, however far it is. `intents` overrules the choice."""
-        similarities = _keep_to_role(vectors @ self.centroids.T, roles, self.roles)
+        # A route of one message keeps no centroid, and is as far as can be from every message.
+        cosines = np.where(self.centroids.any(axis=1), vectors @ self.centroids.T, -1)
+        similarities = _keep_to_role(cosines, roles, self.roles)
         names = list(dict.fromkeys(self.intents))
         is_named = np.array(self.intents)[:, None] == names
         probabilities = softmax(similarities / self.temperature) @ is_named

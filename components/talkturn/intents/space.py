@@ -79,8 +79,9 @@ class Space:
         # Zero marks what stands in one message at most, and so leaves no trace of it.
         idf = np.where(counts > 1, np.log((1 + grams.count) / (1 + counts)) + 1, 0)
         idf = idf.astype(np.float16)
-        # Dividing by one more than the count keeps a lone message from becoming the origin.
-        return cls(idf, [block.sum(axis=0) / (grams.count + 1) for block in _blocks(observed, idf)])
+        # A lone message must not be stored as the mean, nor near copies become the origin.
+        share = (grams.count > 1) / (grams.count + 1)
+        return cls(idf, [block.sum(axis=0) * share for block in _blocks(observed, idf)])
 
     def fits(self, observed: Observed) -> bool:
         widths = [observed.encoded.shape[1], observed.word_vectors.shape[1]]

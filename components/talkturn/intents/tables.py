@@ -1,6 +1,7 @@
 """Reading an export of messages, and the table in which a user has renamed the clusters."""
 
 import logging
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -9,6 +10,7 @@ from typing import Any
 from talkturn.errors import InputError
 from talkturn.intents.results import RESERVED, UNKNOWN, Cluster, Message, intent_key, sender_role
 from talkturn.intents.sampling import MOST_CLUSTERS
+from talkturn.intents.terms import name_words
 from talkturn.readers import column_names, read_table
 from talkturn.readers.tables import Row, Table
 from talkturn.typed_labels import is_free_text, stray_sentences, usual_spellings
@@ -17,6 +19,7 @@ logger = logging.getLogger("talkturn")
 
 TEXT = (*column_names.TEXT, "question", "query")
 ROLE = (*column_names.ROLE, "direction", *column_names.SPEAKER)
+STRAY = "%s, line %d: a note in '%s' is no label. If it is an intent, label a second message so."
 
 
 def read_messages(
@@ -43,11 +46,11 @@ def read_messages(
     if is_free_text(typed):
         raise InputError(table.source, f"'{label}' holds free text, and not the names of intents")
     # A label is saved with the router, so a note that strayed into the column must not become one.
-    strays, messages = stray_sentences(typed), []
+    strays, messages = _strays([spellings[label] for label in typed if label in spellings]), []
     for line, cells in _rows(table):
         given = spellings.get(cells[label]) if label else None
         if given in strays:
-            logger.warning("%s, line %d: a note in '%s' is no label.", table.source, line, label)
+            logger.warning(STRAY, table.source, line, label)
         if given and (given in strays or intent_key(given) == UNKNOWN):
             given = None
         sender = sender_role(cells[role]) if role else None
@@ -61,6 +64,18 @@ def read_messages(
     if not role_column and 0 < with_role < len(messages) / 2:
         return [replace(message, role=None) for message in messages]  # It is a column of names.
     return messages
+
+
+def _strays(labels: list[str]) -> set[str]:
+    """Labels that stand once and may be a note or somebody's name. `rx_query` is neither."""
+    once = (label for label, count in Counter(labels).items() if count == 1)
+    return stray_sentences(labels) | {
+        label
+        for label in once
+        if not re.fullmatch(r"[a-z]+(?:_[a-z\d]+)+|\w?\d{0,3}", label)
+        and not name_words().issuperset(re.findall(r"[^\W_]+", label.lower()))
+        and intent_key(label) != UNKNOWN
+    }
 
 
 def _rows(table: Table) -> Iterator[Row]:

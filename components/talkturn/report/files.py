@@ -10,6 +10,7 @@ from typing import TextIO
 from talkturn.errors import InputError, TalkturnError
 
 PRIVATE_FILE, PRIVATE_FOLDER = 0o600, 0o700
+STATE = ".talkturn"
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -37,6 +38,8 @@ def writing(output: Path, lock: Path) -> Iterator[None]:
         # NumPy reports a short write with no number.
         if error.errno not in NO_ROOM and "requested and" not in str(error):
             raise
+        if STATE in output.parts:  # A draft, of which the user knows only the folder.
+            output = Path(*output.parts[: output.parts.index(STATE)])
         raise TalkturnError(
             f"{output} could not be written: {error.strerror or 'the disk is full'}. What was "
             "there is unchanged. Make room and run the same command again."

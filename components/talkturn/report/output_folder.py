@@ -16,9 +16,16 @@ from itertools import count
 from pathlib import Path
 
 from talkturn.errors import InputError
-from talkturn.report.files import PRIVATE_FILE, PRIVATE_FOLDER, flush_to_disk, write_text, writing
+from talkturn.report.files import (
+    PRIVATE_FILE,
+    PRIVATE_FOLDER,
+    STATE,
+    flush_to_disk,
+    write_text,
+    writing,
+)
 
-STATE, MANIFEST, MANIFEST_FORMAT = ".talkturn", "manifest.json", 2
+MANIFEST, MANIFEST_FORMAT = "manifest.json", 2
 DRAFTS, RETIRED, PLAN = f"{STATE}/drafts", f"{STATE}/retired", f"{STATE}/plan.json"
 EDITED = re.compile(r"\.edited-\d+(?=\.[^.]*$|$)")
 

@@ -15,6 +15,7 @@ from talkturn.stored import BUNDLED, STATE_FILE, stock_size
 
 # Each measure's method, validity and sources. docs/accuracy.md has the same figures.
 MEASURES = Path(__file__).with_name("measures.toml")
+ELSEWHERE = "Where no accuracy is given here, it is in talkturn's documentation (docs/accuracy.md)."
 
 
 def count_record(record: Record) -> Counter[str]:
@@ -47,6 +48,8 @@ def methods_text(
                 _validity(measure, pipeline / name, "md" if encoder else "sm"),
             ]
             cited += measure["sources"]
+    if ELSEWHERE in sentences:
+        sentences = [*(each for each in sentences if each != ELSEWHERE), ELSEWHERE]
     sources = (known["sources"][key].format(version=__version__) for key in dict.fromkeys(cited))
     return "\n".join([" ".join(filter(None, sentences)), "", "References", *sorted(sources), ""])
 
@@ -92,7 +95,7 @@ def _validity(measure: dict[str, Any], component: Path, size: str) -> str:
     if own != bundled and not stock_size(own):
         return "This component was not the bundled one, so its published accuracy does not apply."
     if size not in measure:
-        return "Its accuracy is given in talkturn's documentation (docs/accuracy.md)."
+        return ELSEWHERE
     return measure["validity"].format(**measure[size])
 
 

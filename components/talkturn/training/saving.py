@@ -5,7 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from talkturn.errors import InputError
-from talkturn.report.output_folder import STATE, output_folder
+from talkturn.report.files import STATE
+from talkturn.report.output_folder import output_folder
 
 CONFIG = "config.cfg"
 

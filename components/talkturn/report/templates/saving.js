@@ -93,6 +93,8 @@ function drawStatus() {
   button.disabled = !count;
   button.textContent = `Download corrections${count ? ` (${count})` : ""}`;
   button.classList.toggle("primary", undownloaded);
+  // Firefox has a storage for each file, so a moved page cannot tell whether it had a review.
+  one("#moved").hidden = !(location.protocol === "file:" && navigator.userAgent.includes("Firefox/") && !count && !savedReviews().length);
   fillFilters();
 }
 
