@@ -138,3 +138,9 @@ def test_a_summarizer_that_a_user_trained_in_format_1_keeps_its_weights(alone):
     old = pack_state({"punctuator": {}, "salience": summarizer.get_state()}, 1)
     loaded = talkturn.blank().add_pipe("talkturn_summarizer").from_bytes(old)
     assert loaded.to_bytes() == summarizer.to_bytes()
+
+
+def test_a_batch_gives_each_doc_its_own_summary(summarize, sm, example):
+    texts = [example("checkup"), "", "Doctor: Um.", example("counselling")]
+    alone = [summarize(text)._.summary for text in texts]
+    assert [doc._.summary for doc in sm.pipe(texts)] == alone

@@ -44,7 +44,7 @@ class Session:
             weight *= min(3 * appraisal.content_share[index], 1.5) * appraisal.novelty[index]
             content = appraisal.content_share[index] * appraisal.lengths[index]
             says_enough = not appraisal.is_idle[index] and (
-                content > 2.5 or "habit" in statement.cues
+                content > 2.5 or bool(statement.cues & {"habit", "arranges"})
             )
             value = weight * min(statement.length, ENOUGH) * says_enough
             cost = self.writer.words(statement)

@@ -170,7 +170,7 @@ class Note:
             quote.value, kinds = quote.value + ESSENTIAL, {"advice"}
         elif (
             is_clinician
-            and "arranges" in statement.cues
+            and not statement.cues.isdisjoint(("arranges", "concern"))
             and statement.turn > len(self.writer.roles) / 3
         ):
             quote.value, kinds = quote.value + DECIDING / 10, {"order", *kinds}

@@ -54,6 +54,7 @@ def drop_repeats(
     }
     for index, (quote, statement) in enumerate(zip(quotes, writer.statements.all, strict=True)):
         topic, own = parts.topic(statement.said), held.get(index, [])
+        later = next(iter(writer.statements.all[index + 1 : index + 2]), None)
         # "I come out in a rash" is no symptom.
         if (allergy := reactions.get(statement.turn)) and topic & stems_of(allergy):
             own = [*own, allergy]
@@ -64,7 +65,13 @@ def drop_repeats(
                 goes_on = parts.turns[after : after + 1] == [statement.turn]
                 leads_in = goes_on and parts.asks[after] and not own and not has_number[index]
                 quote.value *= len(topic - heard) > len(topic) / 3 and not leads_in
-            if own and writer.has_one_patient and all(map(has_list, own)):
+                # It is quoted anyway, as part of the next question.
+                is_asked = later and set(statement.said) <= set(later.asked)
+                quote.value *= not (is_asked and quotes[index + 1].value > 0)
+            leans = (
+                later and later.turn == statement.turn and "it" in parts.norms(later.said[0])[:8]
+            )
+            if own and not leans and writer.has_one_patient and all(map(has_list, own)):
                 listed = IDLE_STEMS.union(*map(stems_of, own))
                 quote.value *= not listed.issuperset(topic | parts.topic(statement.asked))
         heard |= topic

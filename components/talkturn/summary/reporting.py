@@ -38,13 +38,13 @@ _FIRST, _SECOND = ("i", "me", "my", "myself"), ("you", "you", "your", "yourself"
 _PERSON = {own: re.compile(rf"\b(?:{'|'.join(own)})\b", re.I) for own in (_FIRST, _SECOND)}
 # With any of these in it, a patient's statement would change its meaning, or read badly.
 _UNREPORTABLE = re.compile(
-    r"\b(?:you|your|we|us|our|mine|yeah|yes|okay|doctor,|sir|am like|was like|said)\b|^no\b| '\w"
+    r"\b(?:you|your|we|us|our|mine|yeah|yes|okay|(?<!my )(?<!the )(?<!a )doctor|sir|am like|was like|said)\b|^no\b| '\w"
     r"|\bI (?:\w+ ){0,3}\w+, I\b|, like\b|\band (?:feel|get|go|have|take)\b",
     re.IGNORECASE,
 )
 # Speech that stumbles is only readable as speech.
 _GARBLED = re.compile(
-    r"\b(?:I|we|you) (?:I|we|you)\b|\b(?:I|we|think|an?|to|is|that),|\.\.\.|…"
+    r"\b(?:I|we|you) (?:I|we|you)\b|\b(?:I|we|it|think|an?|to|is|was|ha[sd]|have|that),|\.\.\.|…"
     r"|\w-+(?: |$)|\?|\[|\b(\w+) \1\b"
     r"|\b(?:like|every|can|need|fact|so)\.$",
     re.IGNORECASE,

@@ -40,8 +40,8 @@ class Statement:
 class Statements:
     """`all` has the statements in the order spoken."""
 
-    def __init__(self, dialogue: Dialogue) -> None:
-        self.dialogue, self.words, self.parts = dialogue, dialogue.words, Parts(dialogue)
+    def __init__(self, dialogue: Dialogue, parts: Parts | None = None) -> None:
+        self.dialogue, self.words, self.parts = dialogue, dialogue.words, parts or Parts(dialogue)
         self.all: list[Statement] = []
         self._answered: Exchange | None = None
         for part, turn in enumerate(self.parts.turns):
@@ -155,6 +155,8 @@ class Statements:
             opening == "you" and "ensures" in parts.cues[last] and parts.norms(part)[0] == "and"
         )
         completes |= "urgent" in parts.cues[part] - statement.cues and "if" in parts.norms(last)
+        # "...and if that's positive" is the start of what follows.
+        completes |= " and if " in f" {' '.join(parts.norms(last)[-8:])}"
         if self.is_conditional(statement):
             completes |= opening in ("then", "or") or "instruction" not in statement.cues
         if completes:

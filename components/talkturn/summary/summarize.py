@@ -1,5 +1,6 @@
 """From an annotated Doc to the lines of its summary."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from spacy.tokens import Doc
@@ -10,21 +11,46 @@ from talkturn.summary import counselling, interview
 from talkturn.summary.fact_lists import COMPLAINT, HISTORY, SYMPTOMS
 from talkturn.summary.lines import Line, LineWriter, list_of
 from talkturn.summary.note import Note, section_order
-from talkturn.summary.salience import Salience
+from talkturn.summary.parts import Parts
+from talkturn.summary.salience import Appraisal, Salience
 from talkturn.summary.selection import Item, choose
 from talkturn.summary.statements import Statements
 from talkturn.summary.suicide import SUICIDE, TO_CHECK, suicide_items
 from talkturn.transcript import get_column
 
+# What may be chosen, the order of the sections, and where a denial of suicide stands.
+Candidates = tuple[list[Item], list[str], str]
 
-def summarize(doc: Doc, salience: Salience, *, words: int, focus: str) -> list[Line]:
-    if focus == "phq9" and doc._.pruned is None:
+
+def summarize(docs: Sequence[Doc], salience: Salience, *, words: int, focus: str) -> None:
+    """Set `doc._.summary`. A step at a time over all Docs keeps its code in the CPU's caches."""
+    if focus == "phq9" and any(doc._.pruned is None for doc in docs):
         raise TalkturnError("The phq9 focus needs 'talkturn_phq9' before the summarizer.")
-    dialogue = read(doc)
-    if not len(dialogue.words):
-        return []
-    writer = LineWriter(Statements(dialogue), get_column(doc, "role"))
-    items, order, denials = _items(doc, writer, salience, words, focus)
+    for doc in docs:
+        doc._.summary = []
+    docs = [doc for doc in docs if len(read(doc).words)]
+    parts = [Parts(read(doc)) for doc in docs]
+    writers = [
+        LineWriter(Statements(read(doc), each), get_column(doc, "role"))
+        for doc, each in zip(docs, parts, strict=True)
+    ]
+    appraisals = [
+        salience.appraise(writer.statements, writer.roles, doc.vocab.vectors)
+        if writer.statements.all
+        else None
+        for doc, writer in zip(docs, writers, strict=True)
+    ]
+    candidates = [
+        _items(*each, words, focus) for each in zip(docs, writers, appraisals, strict=True)
+    ]
+    for doc, writer, each in zip(docs, writers, candidates, strict=True):
+        doc._.summary = _lines(doc, writer, each, words, focus)
+
+
+def _lines(
+    doc: Doc, writer: LineWriter, candidates: Candidates, words: int, focus: str
+) -> list[Line]:
+    items, order, denials = candidates
     urgent = list(suicide_items(writer.statements, doc._.phq9, denials))
     taken = {part for item in urgent for part in item.parts}
     items = [item for item in items if taken.isdisjoint(item.parts)] + urgent
@@ -66,12 +92,10 @@ def _length(lines: list[Line]) -> int:
 
 
 def _items(
-    doc: Doc, writer: LineWriter, salience: Salience, words: int, focus: str
-) -> tuple[list[Item], list[str], str]:
-    """What may be chosen, the order of the sections, and where a denial of suicide stands."""
-    if not writer.statements.all:
+    doc: Doc, writer: LineWriter, appraisal: Appraisal | None, words: int, focus: str
+) -> Candidates:
+    if appraisal is None:
         return [], [], SUICIDE
-    appraisal = salience.appraise(writer.statements, writer.roles, doc.vocab.vectors)
     if focus == "phq9":
         titles = [interview.title(doc, name) for name in doc._.phq9 or ()]
         items = interview.interview_items(doc, writer, appraisal)
@@ -79,10 +103,10 @@ def _items(
     if counselling.is_counselling(doc):
         items = counselling.Session(doc, writer, appraisal).items(words=words)
         return items, counselling.ORDER, SYMPTOMS
-    denials = SYMPTOMS if SYMPTOMS in salience.sections else salience.sections[0]
+    denials = SYMPTOMS if SYMPTOMS in appraisal.sections else appraisal.sections[0]
     return (
         Note(doc, writer, appraisal, words=words).items(),
-        section_order(salience.sections),
+        section_order(appraisal.sections),
         denials,
     )
 
