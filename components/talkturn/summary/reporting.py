@@ -34,11 +34,13 @@ _STATED = re.compile(
 )
 _SINGULAR = {"am": "is", "are": "is", "were": "was", "have": "has", "do": "does", "go": "goes"}
 _PLURAL = {"am": "are", "was": "were"}
-_FIRST, _SECOND = ("i", "me", "my", "myself"), ("you", "you", "your", "yourself")
+_FIRST: tuple[str, ...] = ("i", "me", "my", "myself")
+_SECOND: tuple[str, ...] = ("you", "you", "your", "yourself")
 _PERSON = {own: re.compile(rf"\b(?:{'|'.join(own)})\b", re.I) for own in (_FIRST, _SECOND)}
 # With any of these in it, a patient's statement would change its meaning, or read badly.
 _UNREPORTABLE = re.compile(
-    r"\b(?:you|your|we|us|our|mine|yeah|yes|okay|(?<!my )(?<!the )(?<!a )doctor|sir|am like|was like|said)\b|^no\b| '\w"
+    r"\b(?:you|your|we|us|our|mine|yeah|yes|okay|(?<!my )(?<!the )(?<!a )doctor|"
+    r"sir|am like|was like|said)\b|^no\b| '\w"
     r"|\bI (?:\w+ ){0,3}\w+, I\b|, like\b|\band (?:feel|get|go|have|take)\b",
     re.IGNORECASE,
 )
