@@ -7,12 +7,15 @@ import argparse
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 from corpus.prepare import punctuation, replies
+from corpus.prepare.mi_utterances import utterance_labels
+from corpus.sources import annomi
 from talkturn.dialogue import NOTHING, Dialogue, Exchange, read_turns
 from talkturn.dialogue.cutting import cut_sentences
 from talkturn.dialogue.polarity import PolarityModel
@@ -56,6 +59,37 @@ def score_punctuation(talks: Iterable[Conversation], punctuator: Punctuator) -> 
         "sentence ends: F1": f1(inner + turn_ends),
         "sentence ends inside turns: F1": f1(inner),
         "questions: F1": f1(questions),
+    }
+
+
+def score_utterances(
+    talks: Iterable[Conversation], rewrite: Callable[[str], str]
+) -> dict[str, float]:
+    """Places are counted in words that are no fillers, so "Okay." may go to either side of a cut.
+
+    Neighbours with one code may share a labelled range, so a cut inside a range is not wrong.
+    """
+    changes, cuts, ranges = [], 0, 0
+    for talk in talks:
+        if not (labels := utterance_labels(talk)):
+            continue
+        dialogue = read_turns((turn.speaker, rewrite(turn.text)) for turn in talk.turns)
+        words, utterances = dialogue.words, dialogue.utterances
+        before = np.append(0, np.cumsum(words.is_said & ~words.are("filler", "yes_or_no")))
+        for turn, labelled in enumerate(labels):
+            spans = [words.between(turn, each["start_char"], each["end_char"]) for each in labelled]
+            said = [
+                (before[span.start], each["behaviour"])
+                for span, each in zip(spans, labelled, strict=True)
+                if before[span.stop] > before[span.start]
+            ]
+            found = {before[utterances.first_words[index]] for index in utterances.of_turn(turn)}
+            changes += [at in found for (_, last), (at, code) in pairwise(said) if code != last]
+            cuts, ranges = cuts + len(found) * bool(said), ranges + len(said)
+    return {
+        "changes of behaviour": len(changes),
+        "cut there": round(float(np.mean(changes)), 3),
+        "utterances for each range": round(cuts / ranges, 2),
     }
 
 
@@ -114,4 +148,9 @@ if __name__ == "__main__":
         results |= score_replies(
             test, replies.train(pair for each in read.values() for pair in each)
         )
-    print(json.dumps(results, indent=1))
+    sessions = [each.conversation for each in annomi(options.assets) if each.split == "test"]
+    utterances = {
+        "AnnoMI's utterances, as written": score_utterances(sessions, str),
+        "AnnoMI's utterances, stripped": score_utterances(sessions, strip),
+    }
+    print(json.dumps(results | utterances, indent=1))

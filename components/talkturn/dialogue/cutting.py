@@ -16,15 +16,6 @@ CUT_LOGIT, ASK_LOGIT = -0.5, -0.3
 OPENING_LOGIT = 1.0
 
 
-def _question_openings(words: Words) -> np.ndarray:
-    """The words that would open a question, if they stood first."""
-    return (
-        words.are("auxiliary") & words.are("subject", at=1)
-        | words.are("wh") & words.are("auxiliary", "after_wh", at=1)
-        | words.are("request") & words.are("us", at=1)
-    )
-
-
 def _imperatives(words: Words) -> np.ndarray:
     """ "Do your exercises" and "Had it for years" open as questions do."""
     is_verb = words.equal("do") | words.equal("have") | words.equal("had")
@@ -33,8 +24,7 @@ def _imperatives(words: Words) -> np.ndarray:
 
 def _first_words(words: Words, firsts: np.ndarray) -> np.ndarray:
     """The first word of each segment after "okay, so, um", or else its first."""
-    skipped = ~words.is_word | words.are("lead") | words.is_noise
-    found = np.minimum.reduceat(np.where(skipped, len(words), np.arange(len(words))), firsts)
+    found = np.minimum.reduceat(np.where(words.is_said, np.arange(len(words)), len(words)), firsts)
     return np.where(found < len(words), found, firsts)
 
 
@@ -98,7 +88,7 @@ def cut_sentences(
         starts |= run_on & may_open & ~_tags(words) & (opens > CUT_LOGIT)
     firsts = _bounded(words, starts if given is None else given | words.opens_turn)
     opening = _first_words(words, firsts)
-    asks = (_question_openings(words) & ~_imperatives(words) | words.are("any"))[opening]
+    asks = (words.opens_question & ~_imperatives(words) | words.are("any"))[opening]
     if run_on.any():
         mean = np.add.reduceat(asking, firsts) / np.add.reduceat(words.is_word + 1e-6, firsts)
         is_clause = (words.are("wh") & words.are("pronoun", at=1))[opening]  # "When I bend".
@@ -145,17 +135,16 @@ def _part_thoughts(
     """Part a statement from the question that follows it, and "I want to" from "but I can't"."""
     owner = owners(firsts, len(words))
     opening = _first_words(words, firsts)
-    said = np.append(0, np.cumsum(words.is_word & ~words.are("lead") & ~words.is_noise))
-    states = ~(_question_openings(words) | words.are("any", "wh", "subordinator", "preface"))[
-        opening
-    ]
+    states = ~(words.opens_question | words.are("any", "wh", "subordinator", "preface"))[opening]
     of_self = any_in(words.are("first_person"), firsts) & ~asks
     of_self &= ~any_in(words.are("second_person") & ~words.is_noise, firsts)
-    ends = following(firsts, len(words))
-    questions = np.flatnonzero(_question_openings(words) & (asks & states)[owner])
+    questions = np.flatnonzero(words.opens_question & (asks & states)[owner])
+    contrasts = np.flatnonzero(words.equal("but") & of_self[owner])
+    if not len(questions) + len(contrasts):
+        return firsts, asks
     questions = _before_leads(words, questions)
     questions = questions[words.are("pause", at=-1)[questions]]
-    contrasts = np.flatnonzero(words.equal("but") & of_self[owner])
+    said, ends = np.append(0, np.cumsum(words.is_said)), following(firsts, len(words))
     found = dict(zip(firsts.tolist(), asks.tolist(), strict=True))
     last = -1
     for cut in sorted([*questions.tolist(), *contrasts.tolist()]):
@@ -194,11 +183,11 @@ def cut_clauses(words: Words, sentences: Segments, utterances: Segments) -> Segm
     starts[_before_leads(words, np.flatnonzero(opens))] = True
     starts[sentences.firsts] = starts[utterances.firsts] = True
     firsts = np.flatnonzero(starts)
-    asks = np.array(sentences.is_question)[owners(sentences.firsts, len(words))[firsts]]
+    sentence = owners(sentences.firsts, len(words))[firsts]
     # Advice that ends in ", okay?" is still asserted.
     tags = words.equal("?") & words.are("assent", at=-1) & words.are("pause", at=-2)
     tagged = any_in(tags, sentences.firsts)
-    tagged &= ~(_question_openings(words) | words.are("any"))[_first_words(words, sentences.firsts)]
-    asks &= ~tagged[owners(sentences.firsts, len(words))[firsts]]
+    tagged &= ~(words.opens_question | words.are("any"))[_first_words(words, sentences.firsts)]
+    asks = (np.array(sentences.is_question) & ~tagged)[sentence]
     asks &= np.array(utterances.is_question)[owners(utterances.firsts, len(words))[firsts]]
     return Segments(words, firsts, asks)

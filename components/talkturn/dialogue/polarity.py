@@ -99,6 +99,7 @@ def is_plain(reply: str) -> bool:
     )
 
 
+@lru_cache(maxsize=16)
 def by_rule(question: Question, reply: str) -> str:
     """Yes means that the thing asked about is so, also after "No fever?"."""
     sign, rest = opening_sign(reply)

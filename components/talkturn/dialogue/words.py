@@ -147,6 +147,20 @@ class Words:
         return self.are("content")
 
     @cached_property
+    def is_said(self) -> np.ndarray:
+        """A word that is neither noise nor a lead like "okay" or "so"."""
+        return self.is_word & ~self.are("lead") & ~self.is_noise
+
+    @cached_property
+    def opens_question(self) -> np.ndarray:
+        """A word that would open a question, if it stood first."""
+        return (
+            self.are("auxiliary") & self.are("subject", at=1)
+            | self.are("wh") & self.are("auxiliary", "after_wh", at=1)
+            | self.are("request") & self.are("us", at=1)
+        )
+
+    @cached_property
     def is_noise(self) -> np.ndarray:
         """Marks, hesitations, "you know", "I mean", and the commas around them."""
         aside = self.equal("you") & self.shift(self.equal("know"), 1)

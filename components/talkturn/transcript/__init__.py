@@ -12,10 +12,12 @@ from talkturn.transcript.columns import (
 )
 from talkturn.transcript.notices import add_notice
 from talkturn.transcript.roles import CLINICIAN, OTHER, PATIENT, ROLES, role_of
+from talkturn.transcript.serialization import remember_codecs
 from talkturn.transcript.tokenizer import ensure_turns, make_doc
 from talkturn.transcript.turns import Conversation, Turn
 
 extensions.register()
+remember_codecs()
 
 __all__ = [
     "CLINICIAN",

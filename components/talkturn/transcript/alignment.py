@@ -27,10 +27,8 @@ def token_ranges(
 ) -> tuple[list[int], list[int]]:
     """The first and end tokens that cover each range of characters. No range comes out empty."""
     token_starts = doc.to_array("IDX").astype(np.int64)
-    firsts = (np.searchsorted(token_starts, start_chars, side="right") - 1).clip(min=0)
-    return firsts.tolist(), np.maximum(
-        np.searchsorted(token_starts, end_chars), firsts + 1
-    ).tolist()
+    firsts = np.maximum(token_starts.searchsorted(start_chars, side="right") - 1, 0)
+    return firsts.tolist(), np.maximum(token_starts.searchsorted(end_chars), firsts + 1).tolist()
 
 
 def place_turns(doc: Doc) -> None:
@@ -75,7 +73,7 @@ def is_retokenized(doc: Doc) -> bool:
 
 
 def _characters(doc: Doc) -> int:
-    return doc[-1].idx + len(doc[-1].text_with_ws) if len(doc) else 0
+    return (last := doc[-1]).idx + len(last.text_with_ws) if len(doc) else 0
 
 
 def _size(doc: Doc) -> list[int]:

@@ -33,7 +33,8 @@ PART_OF_TURN = "Part of this turn seems to be in {}, so its results may be wrong
 
 def check_language(turns: Sequence[Turn]) -> tuple[list[bool], list[Notice]]:
     """Whether each turn is English, and the notices for those that are not."""
-    languages = _turn_languages(turns)
+    chunks = [_chunks(turn.text) for turn in turns]
+    languages = _turn_languages(turns, chunks)
     if any(languages) and (language := _main_language(turns, languages)):
         message = f"The conversation seems to be in {language}. Only English is analysed."
         return [False] * len(turns), [{"turn": None, "message": message}]
@@ -41,7 +42,7 @@ def check_language(turns: Sequence[Turn]) -> tuple[list[bool], list[Notice]]:
     for number, (turn, name) in enumerate(zip(turns, languages, strict=True)):
         if name:
             notices.append({"turn": number, "message": WHOLE_TURN.format(name)})
-        elif name := _language_of_a_sentence(turn.text):
+        elif name := _language_of_a_sentence(turn.text, chunks[number]):
             notices.append({"turn": number, "message": PART_OF_TURN.format(name)})
     return [not language for language in languages], notices
 
@@ -51,7 +52,12 @@ def foreign_language(turns: Sequence[Turn]) -> str | None:
     opening = _words(" ".join(turn.text[:200] for turn in turns[:: len(turns) // 20 + 1]))
     if _english_share(opening) > 2 * ENGLISH_SHARE:
         return None
-    return _main_language(turns, _turn_languages(turns))
+    return _main_language(turns, _turn_languages(turns, [_chunks(turn.text) for turn in turns]))
+
+
+def _chunks(text: str) -> list[str]:
+    """Rougher than `_words`, and much quicker."""
+    return text.lower().translate(_NO_STOPS).split()
 
 
 def _words(text: str) -> list[str]:
@@ -62,13 +68,13 @@ def _english_share(words: list[str]) -> float:
     return sum(word in _ENGLISH for word in words) / max(len(words), 1)
 
 
-def _language(text: str) -> str | None:
+def _language(text: str, chunks: list[str] | None = None) -> str | None:
     """None for English, and where there is too little to tell."""
+    chunks = chunks or _chunks(text)
     if len(text) <= SHORT_CHARACTERS:
-        plain = text.lower().translate(_NO_STOPS).split()
-        if len(_ENGLISH.intersection(plain)) > len(plain) / 4:
+        if len(_ENGLISH.intersection(chunks)) > len(chunks) / 4:
             return None
-    elif _detect(text) is None:
+    elif sum(map(_ENGLISH.__contains__, chunks)) > len(chunks) / 3 or _detect(text) is None:
         return None
     words = _words(text)
     if not words or _english_share(words) > ENGLISH_SHARE:
@@ -85,8 +91,8 @@ def _language(text: str) -> str | None:
     return name or "another language" if is_other_script else name if is_sure else None
 
 
-def _language_of_a_sentence(text: str) -> str | None:
-    if _LANGUAGE_OF.keys().isdisjoint(text.lower().translate(_NO_STOPS).split()):
+def _language_of_a_sentence(text: str, chunks: list[str]) -> str | None:
+    if _LANGUAGE_OF.keys().isdisjoint(chunks):
         return None
     sentences = (part for part in re.split("[.,?!]", text) if len(part.split()) > 1)
     return next(filter(None, map(_language, sentences)), None)
@@ -99,9 +105,9 @@ def _detect(text: str) -> str | None:
     return None if code in _NEAR_ENGLISH else name.replace("ChineseT", "Chinese").title()
 
 
-def _turn_languages(turns: Sequence[Turn]) -> list[str | None]:
+def _turn_languages(turns: Sequence[Turn], chunks: list[list[str]]) -> list[str | None]:
     """One who mostly speaks another language does so in their doubtful turns too."""
-    languages = [_language(turn.text) for turn in turns]
+    languages = [_language(turn.text, its) for turn, its in zip(turns, chunks, strict=True)]
     if not any(languages):
         # Turns that are each too short to tell may be enough together.
         is_curt = len(turns) > 1 and all(len(turn.text) < SHORT_CHARACTERS / 2 for turn in turns)
