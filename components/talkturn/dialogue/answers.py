@@ -14,8 +14,8 @@ from talkturn.dialogue.spoken import OPENING, Spoken
 
 # How many utterances later a speaker may come back to correct an answer.
 CORRECTION_REACH = 40
-# An answer that is only implied, and does not name the thing, needs this confidence.
-IMPLIED = {YES: 0.6, NO: 0.4}
+# A yes that is only implied, and does not name the thing, needs this confidence.
+IMPLIED = 0.6
 # A polarity, and the utterance that gives it.
 Verdict = tuple[str, int]
 
@@ -78,7 +78,7 @@ class Answers:
         if polarity == NO and others and self._is_passed_over(own, exchange):
             return NO if PATTERNS["all_of_them"].search(text) else MAYBE, reply
         is_implied = not self.spoken.sign(reply) and exchange.corrected is None
-        if polarity in (YES, NO) and is_implied and exchange.confidence < IMPLIED[polarity]:
+        if polarity == YES and is_implied and exchange.confidence < IMPLIED:
             return MAYBE, reply
         return polarity, reply
 

@@ -18,6 +18,8 @@ from talkturn.dialogue.forms import CLASSES, normalize, stem
 from talkturn.dialogue.words import Words
 
 _VOCAB = Vocab()
+# A Doc is made much faster from hashes than from strings.
+_ANY_WORD: Any = _VOCAB["x"].orth
 _BETWEEN_TURNS = 1
 
 
@@ -113,7 +115,9 @@ class Phrases:
         size = int(slots[-1]) + 1 if len(slots) else 0
         norms, stands_for = np.full(size, _BETWEEN_TURNS, dtype=np.uint64), np.zeros(size, int)
         norms[slots], stands_for[slots] = keys[places], places
-        return Doc(_VOCAB, words=["x"] * size).from_array([NORM], cast(Any, norms)), stands_for
+        return Doc(_VOCAB, words=[_ANY_WORD] * size).from_array(
+            [NORM], cast(Any, norms)
+        ), stands_for
 
 
 def _rebuild(phrases: Mapping[str, list[str]], stems: bool, skip: frozenset[str]) -> Phrases:
