@@ -1,14 +1,13 @@
 """Finding where a symptom, a condition or a habit is named, whatever is then said of it."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
 from talkturn.dialogue import NO, YES
 from talkturn.facts.composition import COMPLAINTS, PLACES, Parts, Reading
+from talkturn.facts.endings import unlisted_conditions
 from talkturn.facts.visit import Visit, says
 from talkturn.facts.vocabulary import Term
 
@@ -26,14 +25,7 @@ _FUNCTION_OF = {
     "sputum": "cough",
 }
 _PLAIN_NAMES = {"blood": "bleeding", "sores": "skin sores"}
-_CONDITION = re.compile(
-    r"\w{3,}(?:itis|ectomy|otomy|plasty|opathy|a?emia|(?<!gn)osis|(?<!ar)[^r]oma)"
-)
-# "Chronic disease" names none.
-_NO_NAMES = """other another chronic serious major medical term associated related known underlying
-genetic inherited hereditary rare common significant similar specific particular certain new bad"""
 _GUT = ("diarrhea", "nausea", "vomiting", "constipation", "bloating", "stool")
-_CONDITION_HEADS = frozenset(["disease", "syndrome", "disorder", "deficiency", "palsy"])
 
 
 class Mention(NamedTuple):
@@ -65,7 +57,10 @@ def find_mentions(visit: Visit) -> list[Mention]:
     ]
     named = {at for mention in listed for at in mention.span}
     composed = [m for m in composed if not (m.is_vague or m.is_probe) or m.head.start not in named]
-    unlisted = _unlisted_conditions(visit, named)
+    unlisted = [
+        Mention("history", visit.text(visit.place(span)).lower(), span, span)
+        for span in unlisted_conditions(visit, named)
+    ]
     return sorted([*listed, *composed, *unlisted], key=lambda mention: mention.span.start)
 
 
@@ -84,29 +79,6 @@ def _outermost(terms: list[Term]) -> list[Term]:
             kept.append(term)
     blocked = {term[:2] for term in kept if term.section == "none"}
     return [term for term in kept if term[:2] not in blocked]
-
-
-def _unlisted_conditions(visit: Visit, named: set[int]) -> Iterator[Mention]:
-    """Names that no list holds are known by their endings: "uveitis", "Marfan syndrome"."""
-    words = visit.words
-    found = {word for word in set(words.norms) if len(word) > 4 and _is_condition(word)}
-    for at in [at for at, word in enumerate(words.norms) if word in found] if found else ():
-        first = at - (words.norms[at] in _CONDITION_HEADS)
-        first -= (
-            first > 0
-            and words.norms[first] == "is"
-            and words.ends[first - 1] == words.starts[first]
-        )
-        is_named = first >= visit.sentence(at).start and words.is_content[first]
-        is_named = is_named and words.norms[first] not in _NO_NAMES.split()
-        if is_named and at not in named and visit.english[visit.turns[at]]:
-            span = range(first, at + 1)
-            yield Mention("history", visit.text(visit.place(span)).lower(), span, span)
-
-
-@lru_cache(maxsize=50_000)
-def _is_condition(word: str) -> bool:
-    return word in _CONDITION_HEADS or _CONDITION.fullmatch(word) is not None
 
 
 def _composed(visit: Visit, parts: Parts) -> Iterator[Mention]:
@@ -171,7 +143,8 @@ def _echoed(visit: Visit, part: Term, asked: list[Mention]) -> list[Mention]:
     names = list(dict.fromkeys(each.name for each in same if each.span.start >= opening))
     span = range(part.first, part.end)
     is_near = part.first - same[-1].span.stop < ECHO_REACH
-    is_sure = len(names) == 1 and exchange.polarity != NO
+    is_no = exchange.polarity == NO or says("opens_no", visit.plain(visit.answer(exchange)[0]))
+    is_sure = len(names) == 1 and not is_no
     if not (is_near and (is_sure or visit.assertion(span).negated)):
         return []
     return [Mention("symptom", name, span, span) for name in names]

@@ -1,5 +1,6 @@
 """Orders for medicines, tests, referrals and visits, as in SIMORD (Corbeil et al. 2025)."""
 
+import re
 from collections.abc import Iterator
 
 from talkturn.facts.assessment import as_said, widen
@@ -53,11 +54,17 @@ def _prescriptions(visit: Visit, medicines: list[Medicine]) -> Iterator[tuple[st
         yield f"{each.name} {each.change == 'stopped'}", fact
 
 
+def _lead(visit: Visit, word: int) -> str:
+    """The words since the last full stop. Without punctuation, a list is often cut in two."""
+    first = max(int(visit.words.turn_starts[visit.turns[word]]), word - REACH)
+    return re.split(r"[.?!] ", visit.plain(range(first, word)) + " ")[-1].strip()
+
+
 def _is_decided(visit: Visit, span: range, before: str) -> bool:
     assertion = visit.dialogue.assertions.of(span)
     lead = visit.plain(range(max(visit.sentence(span.start).start, span.start - REACH), span.start))
     is_conditional = says("warns", lead) and assertion.supposed and "also" not in lead
-    return not (is_conditional or assertion.negated or assertion.other or says("undecided", before))
+    return not (is_conditional or assertion.negated or says("undecided", before))
 
 
 def _tests(visit: Visit) -> Iterator[tuple[str, Fact]]:
@@ -66,7 +73,7 @@ def _tests(visit: Visit) -> Iterator[tuple[str, Fact]]:
         if term.first < end or not visit.is_clinician(term.first):
             continue
         end, span = term.end, range(term.first, term.end)
-        before = visit.before(term.first, REACH)
+        before = _lead(visit, term.first)
         cues = list(frame("orders").finditer(before))
         if not cues or says("reports", before[cues[-1].end() :]):
             continue

@@ -44,7 +44,7 @@ def settle_owner(visit: Visit, fact: Fact, assertion: Assertion) -> bool:
         return True
     if fact.name in _PASSING and "think" in before:
         return False
-    is_inherited = assertion.other and visit.span(assertion.other).start > word
+    is_inherited = assertion.other and visit.after(fact.span.stop, 1) in ("in", "on")
     if says("own", before) and not is_inherited:
         if not (visit.is_carer(word) or (is_companion and visit.proxy)):
             return True

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
-from talkturn.dialogue import MAYBE, NO, YES, Answer, Assertion, Exchange, Place
-from talkturn.facts.fact import ANSWERED, DENIED, HABITS, IMPLIED, PAST, PRESENT, UNCLEAR, Fact
+from talkturn.dialogue import MAYBE, NO, YES, Answer, Assertion, Exchange
+from talkturn.facts.fact import ANSWERED, DENIED, IMPLIED, PRESENT, UNCLEAR, Fact
+from talkturn.facts.habits import read_habit
 from talkturn.facts.mentions import Mention
 from talkturn.facts.visit import Visit, says
 
@@ -37,7 +38,7 @@ def read_question(
         return _described(visit, fact, exchange)
     is_open = says("open_question", before)
     if is_open and mention.kind == "social":
-        return _habit(visit, fact, exchange, None)
+        return read_habit(visit, fact, exchange, None)
     is_definite = says("taken_for_granted", before) and _is_noun(visit, mention)
     if is_open or is_definite:
         # "When did the cough start?" shows a cough, whatever the answer.
@@ -60,7 +61,7 @@ def read_question(
     fact.corrects = answer.corrected is not None
     if mention.kind == "symptom" and not told:
         status = _narrowed(visit, fact, assertion, exchange, status, names)
-    if not others and (habit := _habit(visit, fact, exchange, status)):
+    if not others and (habit := read_habit(visit, fact, exchange, status)):
         return habit
     if mention.is_absent and mention.name in told:
         return None
@@ -104,6 +105,8 @@ def _answered(visit: Visit, mention: Mention, answer: Answer, names: Names) -> s
         return PRESENT
     if mention.name == "fever" and told.get("feeling feverish") is False and not others:
         return None
+    if (told or others) and says("plain_no", reply) and not answer.is_named:
+        return DENIED  # What follows "No, but" is about something else.
     if mention.name == "lives alone" and "with" in reply.split():
         return DENIED
     if says("unmeasured", reply):
@@ -171,40 +174,6 @@ def _narrowed(
         "earlier_time", visit.after(fact.span.stop, 4)
     )
     return None if is_elsewhere else DENIED
-
-
-def _habit(visit: Visit, fact: Fact, exchange: Exchange, status: str | None) -> Fact | None:
-    """An amount is a yes, and "No, I gave up" is more than a no."""
-    if fact.name not in HABITS:
-        return None
-    answer = visit.answer(exchange)
-    text = " ".join(map(visit.plain, answer))
-    if says("given_up", text) and not says("goes_on", text):
-        fact.status = PAST
-    elif (
-        says("sometimes", text)
-        or (status != DENIED and visit.quote("amount", *answer))
-        or (status is None and exchange.polarity != NO and visit.quote("tally", *answer[:1]))
-    ):
-        fact.status = PRESENT
-    elif exchange.polarity == NO and status is None:
-        fact.status = DENIED
-    elif status == DENIED and (former := _once_did(visit, fact)):
-        fact.status, fact.evidence = PAST, [*fact.evidence, former]
-    else:
-        return None
-    is_past = says("asks_past", visit.question(exchange)) and not says("does_now", text)
-    fact.status = PAST if fact.status == PRESENT and is_past else fact.status
-    return fact
-
-
-def _once_did(visit: Visit, fact: Fact) -> Place | None:
-    """The yes to a bare "Have you ever?" that comes next."""
-    for later in visit.exchanges_after(fact.span.stop, 1):
-        is_asked = says("asks_ever", visit.question(later))
-        if is_asked and later.polarity == YES and later.reply is not None:
-            return visit.dialogue.utterances.place(later.reply)
-    return None
 
 
 def _rated(visit: Visit, fact: Fact, exchange: Exchange) -> Fact | None:
