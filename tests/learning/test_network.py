@@ -23,12 +23,15 @@ def test_the_scan_equals_the_recurrence_within_its_reach(length, reach, seed):
 
 @pytest.fixture(scope="module")
 def coder(toy_examples):
-    """With random weights and no dropout, on turns of two utterances."""
+    """With random weights, no dropout and reach to spare, on turns of two utterances."""
     nlp = talkturn.blank()
     nlp.add_pipe("talkturn_featurizer")
     model = {"@architectures": "talkturn.ContextEnsemble.v1", "width": 8, "input_dropout": 0.0}
     coder = nlp.add_pipe(
-        "talkturn_mi_coder", config={"model": model | {"max_ngrams": 50, "utterances": True}}
+        "talkturn_mi_coder",
+        config={
+            "model": model | {"networks": 1, "reach": 64, "max_ngrams": 50, "utterances": True}
+        },
     )
     examples = toy_examples(nlp, range(3), opening="That was all last week. ")
     nlp.initialize(lambda: examples)

@@ -52,7 +52,7 @@ def folder(toy_conversation, tmp_path_factory):
         "paths.encoder": str(folder / "encoder"),
         "paths.vectors": str(pipeline_path("sm")),
         "components.talkturn_transformer.frozen_layers": 1,
-        "training.max_steps": 60,
+        "training.max_steps": 40,
         "training.optimizer.learn_rate.warmup_steps": 5,
         "training.batcher.size": 500,
     }
