@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from talkturn.cli import main
 from talkturn.report.frames import to_frames
 from talkturn.report.records import read_records
 
@@ -102,3 +103,20 @@ def test_a_folder_of_the_first_release_opens_and_goes_on(analyze, visits, tmp_pa
     assert not list(out.rglob("*.edited-*"))
     assert (out / "conversations/mine.html").exists()
     assert json.loads((out / ".talkturn/manifest.json").read_bytes())["format"] == 2
+
+
+@pytest.mark.parametrize("lines", [0, 1])
+def test_a_roster_that_was_cut_short_drops_nothing(analyze, visits, tmp_path, lines):
+    out = tmp_path / "out"
+    analyze(visits, "--out", out)
+    roster = out / ".talkturn" / "roster"
+    roster.write_text("".join(roster.read_text().splitlines(keepends=True)[:lines]))
+    assert analyze(visits / "v0.txt", "--out", out) == 1
+    assert len(ids(out)) == 5
+
+
+@pytest.mark.parametrize("command", ["fidelity", "sequences"])
+def test_results_are_not_read_as_coded_tables(analyze, visits, tmp_path, capsys, command):
+    analyze(visits, "--out", tmp_path / "out")
+    assert main([command, str(tmp_path / "out")]) == 1
+    assert "these are results" in capsys.readouterr().err

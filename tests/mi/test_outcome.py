@@ -12,6 +12,7 @@ from sklearn.linear_model import Ridge
 import talkturn
 from talkturn import Conversation, TalkturnError, Turn
 from talkturn.learning.examples import make_example, make_reference
+from talkturn.mi.forecast.component import MAX_CLINICIANS
 from talkturn.mi.forecast.history import History
 from talkturn.mi.forecast.scores import outcomes_of, score_forecasts
 from talkturn.mi.forecast.training import RIDGE_PENALTY, fit_ridge
@@ -161,3 +162,10 @@ def test_a_forecast_trained_with_0_1_gives_the_same_values_when_saved_again(tmp_
     talkturn.load(stored / "pipeline").to_disk(tmp_path)
     for path in (stored / "pipeline", tmp_path):
         assert get_column(talkturn.load(path)(text), "change_talk_next") == pytest.approx(expected)
+
+
+def test_the_work_does_not_grow_with_the_square_of_the_speakers(monkeypatch):
+    nlp, passes, advance = talkturn.load("sm"), [], History.advance
+    monkeypatch.setattr(History, "advance", lambda *given: passes.append(1) or advance(*given))
+    nlp("".join(f"Speaker {number}: What brings you in today?\n" for number in range(100)))
+    assert len(passes) == MAX_CLINICIANS

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import talkturn
+from talkturn.cli import main
 from talkturn.mi.coded import CodedConversation
 from talkturn.report.alignment import align, same_name
 from talkturn.report.corrections import apply_review, older_downloads, read_corrections
@@ -193,3 +194,31 @@ def test_a_reviewed_code_reaches_the_scores(make_visit, tmp_path):
     path = download(tmp_path / "a.csv", make_visit(), {0: {"code": "reflection"}})
     mi = CodedConversation.from_doc(applied(path, make_visit())).fidelity(counselling=True)
     assert (mi["reflection_to_question"], mi["percent_mi_consistent"]) == (2, 100)
+
+
+def test_a_misspelt_label_is_noticed(make_visit, tmp_path):
+    reviews = {3: {"code": "Change"}, 5: {"code": "sustian"}}
+    doc = applied(download(tmp_path / "a.csv", make_visit(), reviews), make_visit())
+    assert [(each["turn"], "misspelt" in each["message"]) for each in doc._.notices] == [(5, True)]
+
+
+def test_a_run_that_leaves_out_the_corrections_says_so(make_visit, tmp_path, capsys):
+    doc = make_visit()
+    (tmp_path / "visit.txt").write_text(doc.text, encoding="utf-8")
+    path = download(tmp_path / "a.csv", doc, {3: {"code": "change"}})
+    command = ["analyze", str(tmp_path / "visit.txt"), "--pipeline=sm", f"--out={tmp_path / 'out'}"]
+    told = []
+    for options in (["--corrections", str(path)], [], []):
+        assert main([*command, *options]) == 0
+        told.append("had people's corrections" in capsys.readouterr().err)
+    assert told == [False, True, False]
+
+
+def test_sequences_counts_one_download_of_a_conversation(make_visit, tmp_path, capsys):
+    reviews = {2: {"code": "question"}, 3: {"code": "change"}}
+    printed = []
+    for day in (1, 2):
+        download(tmp_path / f"{day}.csv", make_visit(), reviews, time=f"2026-03-0{day}T10:00:00Z")
+        assert main(["sequences", str(tmp_path), "--code-column", "reviewed_code"]) == 0
+        printed.append(capsys.readouterr().out)
+    assert printed[0] == printed[1]

@@ -30,6 +30,7 @@ METHODS = "methods.txt"
 DOWNLOADS = (*STREAMED, TRANSITIONS, FAILURES, DICTIONARY, METHODS, RESULTS)
 FILES = (*DOWNLOADS, INDEX)
 TYPE_NAMES = {str: "text", int: "integer", float: "number", bool: "TRUE or FALSE"}
+REVIEWED = "reviewed"  # It is there if the results hold corrections.
 
 
 class Rendered(NamedTuple):
@@ -100,6 +101,8 @@ class Drafts:
             ),
         )
         write_text(self.draft / METHODS, methods)
+        if self.counts["reviewed"]:
+            (self.draft / STATE / REVIEWED).touch()
         write_text(self.draft / INDEX, self.overview.page(failures, files=DOWNLOADS))
 
     def close(self) -> None:

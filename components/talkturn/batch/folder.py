@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
-from talkturn.batch.drafts import FILES, LEDGER, Drafts
+from talkturn.batch.drafts import FILES, LEDGER, REVIEWED, Drafts
 from talkturn.batch.journal import Journal
 from talkturn.batch.roster import (
     ROSTER,
@@ -40,7 +40,8 @@ class ResultFolder:
         self.output = stack.enter_context(output_folder(path, overwrite=overwrite))
         state = self.output.state
         self._check_names([source.resolve() for source in inputs], overwrite)
-        self._earlier = [] if overwrite else earlier_members(path, state)
+        self._earlier = [] if overwrite else earlier_members(path, self.output.written or {})
+        self.had_reviews = (state / REVIEWED).exists()
         self.page_name = PageNames(self._earlier, path)
         if RESULTS not in (self.output.written or ()) and (state / LEDGER).exists():
             self.output.adopt(self._unlisted_results())

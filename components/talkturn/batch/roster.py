@@ -7,13 +7,15 @@ earlier one if the two share a mark.
 import json
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from talkturn.batch.fingerprints import digest
 from talkturn.errors import InputError
 from talkturn.report.conversation import file_stem
+from talkturn.report.files import STATE
+from talkturn.report.output_folder import file_digest
 from talkturn.report.records import RESULTS, Record, read_records, unicode_name
 from talkturn.transcript import Conversation
 
@@ -47,13 +49,13 @@ def read_roster(path: Path) -> Iterator[Member]:
         yield from (Member(*json.loads(line)) for line in file)
 
 
-def earlier_members(folder: Path, state: Path) -> list[Member]:
-    """A folder of the first release has no roster, so its results are asked."""
-    try:
-        return list(read_roster(state / ROSTER))
-    except (OSError, ValueError, TypeError):
-        if not (folder / RESULTS).is_file():
-            return []
+def earlier_members(folder: Path, written: Mapping[str, str]) -> list[Member]:
+    """The results are asked if the roster is damaged, or missing as in the first release."""
+    roster = folder / STATE / ROSTER
+    if roster.is_file() and file_digest(roster) == written.get(f"{STATE}/{ROSTER}"):
+        return list(read_roster(roster))
+    if not (folder / RESULTS).is_file():
+        return []
     try:
         return [member_of_record(record, folder) for record in read_records(folder)]
     except InputError as error:

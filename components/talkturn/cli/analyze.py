@@ -121,6 +121,11 @@ def _publish(
         failures, methods_text(pipeline, analyzer.config, counts, failures=len(failures))
     )
     tell_set_aside(folder.output.set_aside)
+    if folder.had_reviews and not counts["reviewed"]:
+        tell(
+            "The earlier results had people's corrections, and these have none. To apply them "
+            "again, add --corrections with the folder of downloads."
+        )
     for page in sorted(folder.path.glob("compare-*.html")):
         tell(f"{page} is of the earlier results. Run talkturn compare again.")
     earlier = f" ({reused:,} unchanged since an earlier run)" if reused else ""

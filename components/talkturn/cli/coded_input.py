@@ -9,13 +9,15 @@ from typing import Any
 from spacy.language import Language
 
 import talkturn
-from talkturn.cli.printing import tell, tell_failures, tell_notice
+from talkturn.batch.earlier_outputs import earlier_outputs
+from talkturn.cli.printing import tell, tell_failures, tell_notice, tell_replaced
 from talkturn.cli.reading import add_reading_arguments, reading_options
 from talkturn.errors import InputError
 from talkturn.mi.codebook import BUILT_IN, Codebook
 from talkturn.mi.coded import LEVELS, CodedConversation
 from talkturn.mi.coded_tables import read_coded, readable, tidy
 from talkturn.readers import find_inputs
+from talkturn.report.corrections import older_downloads
 from talkturn.report.spreadsheet import write_table
 from talkturn.typed_labels import reads_as_speech
 
@@ -60,7 +62,8 @@ def coded_conversations(
 ) -> tuple[list[CodedConversation], Codebook, int]:
     """The table's own codes or the model's, their codebook, and how many files failed."""
     found: list[InputError] = []
-    reading = {"on_failure": found.append, "skip": list(skip), **reading_options(options)}
+    skip = [*skip, *_not_to_count(options.paths)]
+    reading = {"on_failure": found.append, "skip": skip, **reading_options(options)}
     if options.pipeline:
         nlp = load_mi_pipeline(options.pipeline)
         docs = (talkturn.make_doc(nlp, each) for each in readable(options.paths, **reading))
@@ -82,6 +85,20 @@ def coded_conversations(
             tell_notice(each.id, notice)
     report_unknown_codes(coded, codebook)
     return coded, codebook, len(failures)
+
+
+def _not_to_count(paths: Sequence[Path]) -> list[Path]:
+    """Results of analyze that lie in the folders, and downloads that later ones replace."""
+    inputs = find_inputs(paths)
+    results = earlier_outputs(inputs, given=paths)
+    if len(results) == len(inputs):
+        cause = (
+            "these are results, whose scores are in conversations.csv and transitions.csv. "
+            "Give coded tables, or transcripts with --pipeline"
+        )
+        raise InputError(paths[0], cause)
+    tell_replaced(replaced := older_downloads(paths))
+    return [*results, *replaced]
 
 
 def check_outputs(options: argparse.Namespace, *paths: Path | None, suffix: str = ".csv") -> None:

@@ -31,7 +31,7 @@ def tell_replaced(downloads: Mapping[Path, Path]) -> None:
 
 def tell_set_aside(paths: Iterable[Path]) -> None:
     for path in paths:
-        tell(f"A file that you added or edited was in the way. It is now {path}")
+        tell(f"A file that was in the way may hold your work, so it was kept as {path}")
 
 
 def exit_status(failed: int) -> int:

@@ -10,7 +10,7 @@ from talkturn.mi.coding.behaviours import TURN_CODES, turn_code
 from talkturn.report.alignment import align
 from talkturn.report.corrections_file import Review, ReviewedTurn
 from talkturn.topics.visit import find_segments, topic_totals
-from talkturn.transcript import get_column, has_column, set_column
+from talkturn.transcript import add_notice, get_column, has_column, set_column
 from talkturn.transcript.columns import probs_labels
 
 Labels = dict[str, Any]
@@ -24,6 +24,7 @@ PLAINEST = {
     "reflection": "simple_reflection",
     "therapist_input": "give_information",
 }
+UNKNOWN_LABEL = "{} gives this turn a label that the pipeline does not have. Is it misspelt?"
 
 
 def apply_review(doc: Doc, review: Review) -> None:
@@ -33,13 +34,16 @@ def apply_review(doc: Doc, review: Review) -> None:
     turns = [dict(zip(names, row, strict=True)) for row in rows]
     spellings = {label.casefold(): label for label in _known_labels(doc, turns)}
     places = align(review.texts, [turn["text"] for turn in turns])
-    unmatched = defaultdict(list)
+    unmatched, unknown = defaultdict(list), []
     for place, reviewed in enumerate(review.turns):
         if not reviewed.reviewed and not any(each.reviewed for each in reviewed.utterances):
             continue
         cause: str | None = "the words have changed"
         if place in places:
             cause = _relabel(turns[places[place]], reviewed, spellings)
+            typed = [*reviewed.reviewed.values(), *(each.reviewed for each in reviewed.utterances)]
+            if any(label and label.casefold() not in spellings for label in typed):
+                unknown.append(places[place])
         if cause:
             unmatched[cause].append(str(reviewed.number))
     for name in (*COLUMNS, "predicted"):
@@ -51,10 +55,11 @@ def apply_review(doc: Doc, review: Review) -> None:
         doc.spans["utterances"] = [Span(doc, s.start, s.end, name or "") for s, name in labelled]
     if has_column(doc, "topic"):
         doc._.segments, doc._.topics = find_segments(get_column(doc, "topic")), topic_totals(doc)
+    for turn in unknown:
+        add_notice(doc, UNKNOWN_LABEL.format(review.source.name), turn)
     for cause, numbers in unmatched.items():
         which = f"turn{'s' * (len(numbers) > 1)} {', '.join(numbers)} of {review.source.name}"
-        message = f"The review of {which} could not be applied in full: {cause}."
-        doc._.notices = [*(doc._.notices or ()), {"turn": None, "message": message}]
+        add_notice(doc, f"The review of {which} could not be applied in full: {cause}.")
 
 
 def _known_labels(doc: Doc, turns: list[Labels]) -> Iterable[str]:

@@ -22,6 +22,9 @@ from talkturn.mi.forecast.scores import outcomes_of, score_forecasts
 from talkturn.stored import bundled_state
 from talkturn.transcript import CLINICIAN, PATIENT, get_column, set_column
 
+# Each inferred clinician takes a pass over all the turns, so only the first few get forecasts.
+MAX_CLINICIANS = 12
+
 
 class Models(NamedTuple):
     reader: UtteranceReader | TurnReader
@@ -54,14 +57,18 @@ class Outcome(ConversationPipe):
         speakers = get_column(doc, "speaker")
         views = [None if role else speaker for role, speaker in zip(given, speakers, strict=True)]
         forecasts = {}
-        for view in {view for view, role in zip(views, roles, strict=True) if role == CLINICIAN}:
+        own = (view for view, role in zip(views, roles, strict=True) if role == CLINICIAN)
+        for view in list(dict.fromkeys(own))[:MAX_CLINICIANS]:
             seen = [
                 role or (CLINICIAN if speaker == view else PATIENT) if speaker else role
                 for role, speaker in zip(given, speakers, strict=True)
             ]
             forecasts[view] = self.forecast(signals, seen, History())
         turns = enumerate(zip(views, roles, strict=True))
-        values = [forecasts[view][i] if role == CLINICIAN else None for i, (view, role) in turns]
+        values = [
+            forecasts[view][i] if role == CLINICIAN and view in forecasts else None
+            for i, (view, role) in turns
+        ]
         english = zip(values, get_column(doc, "english"), strict=True)
         set_column(doc, "change_talk_next", [None if e is False else v for v, e in english])
 
