@@ -114,7 +114,7 @@ def has_list(fact: Fact) -> bool:
 
 
 def describe(fact: Fact, *, is_complaint: bool = False) -> str:
-    """A medicine keeps the name by which it was called, and a complaint has both."""
+    """A medicine keeps the name by which it was called, and a complaint or an illness has both."""
     kind, details = fact["kind"], fact["details"]
     name = fact["said"] if kind == "medication" or _is_drug_allergy(fact) else fact["name"]
     if fact["status"] == "denied":
@@ -125,7 +125,9 @@ def describe(fact: Fact, *, is_complaint: bool = False) -> str:
     if kind == "symptom" and name.split()[0] == (details.get("site") or "").rpartition(" ")[2]:
         # "Left knee pain", and not "knee pain (left knee)".
         words[0] = name = f"{notes.pop(0)} {name.partition(' ')[2]}"
-    if is_complaint and _is_other_wording(said := fact["said"] or "", name):
+    said = fact["said"] or ""
+    is_condition = kind in ("history", "family") and said.count(" ") < 2
+    if (is_complaint or is_condition) and _is_other_wording(said, name):
         notes = [said, *(note for note in notes if note and note not in said)]
     change = details.get("change")
     if kind == "medication" and change in ("increased", "decreased", "changed"):

@@ -170,7 +170,7 @@ class Note:
             quote.value, kinds = quote.value + ESSENTIAL, {"advice"}
         elif (
             is_clinician
-            and not statement.cues.isdisjoint(("arranges", "concern"))
+            and not statement.cues.isdisjoint(("arranges", "concern", "directs"))
             and statement.turn > len(self.writer.roles) / 3
         ):
             quote.value, kinds = quote.value + DECIDING / 10, {"order", *kinds}
@@ -186,10 +186,13 @@ class Note:
             quote.section = [name for kind, name in KIND_SECTIONS.items() if kind in kinds][-1]
         elif is_clinician and quote.section in (SYMPTOMS, HISTORY) and is_echo(statement):
             quote.value = 0
-        if facts and kinds.isdisjoint(KIND_SECTIONS) and is_listed(statement, facts):
+        topic = self.statements.parts.topic(statement.said) if facts else set()
+        if facts and kinds.isdisjoint(KIND_SECTIONS) and is_listed(statement, facts, topic):
             quote.value = 0
         elif facts:
             quote.value += max(map(_quote_value, facts))
+        elif "inherited" in statement.cues and quote.value > 0:
+            quote.value += NAMED
         elif statement.asked and statement.exchange and quote.value > 0 and not is_clinician:
             quote.value += AFFIRMED * (statement.exchange.polarity == YES)
         if not self.facts and (self._medications[statement.turn] or "allergy" in statement.cues):

@@ -27,13 +27,17 @@ def is_echo(statement: Statement) -> bool:
     return statement.length < (SHORT * 3 if "echo" in statement.cues else SHORT)
 
 
-def is_listed(statement: Statement, facts: list[Fact]) -> bool:
+def is_listed(statement: Statement, facts: list[Fact], topic: set[str]) -> bool:
     """Whether the lists say it all, and in fewer words."""
     is_bare = bool(statement.asked and statement.exchange and statement.exchange.is_plain)
     is_short = statement.length < (SHORT * 4 if statement.asked else SHORT * 2)
     only_denies = all(fact["status"] == "denied" for fact in facts)
-    is_record = statement.length < SHORT * 2 and not any(
-        fact["kind"] == "symptom" or fact["red_flag"] for fact in facts
+    # It may name an illness that the facts missed.
+    is_covered = len(topic.difference(IDLE_STEMS, *map(stems_of, facts))) < 3
+    is_record = (
+        statement.length < SHORT * 2
+        and is_covered
+        and not any(fact["kind"] == "symptom" or fact["red_flag"] for fact in facts)
     )
     return all(map(has_list, facts)) and (is_bare or is_record or (is_short and only_denies))
 
