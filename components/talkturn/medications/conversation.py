@@ -8,7 +8,8 @@ from talkturn.medications.attachment import REACH, attach
 from talkturn.medications.attributes import DRUG_MARK, find_attributes, overwrite
 from talkturn.medications.finder import Mention, moved, quote
 from talkturn.medications.rules import pattern, word_set
-from talkturn.medications.spans import DEVICE, INGREDIENT, Drug, fold
+from talkturn.medications.spans import DEVICE, INGREDIENT, Drug, fold, is_kind
+from talkturn.medications.status import DEFINITE
 from talkturn.transcript.roles import CLINICIAN, PATIENT
 
 Medication = dict[str, Any]
@@ -242,7 +243,13 @@ class Listener:
         elif not is_decided and not (medication["strength"] or medication["frequency"]):
             (turn, _, end), listed = previous
             is_listed = turn == mention.turn and mention.drug.start - end < LIST_REACH
-            is_used = is_listed and listed in ("taking", "starting")
-            medication["status"] = listed if is_used else "unclear"
+            # "Is the Lexapro helping?" takes it for granted.
+            is_definite = self.dialogue.words.texts[mention.turn].endswith(
+                DEFINITE, 0, mention.drug.start
+            )
+            if is_listed and listed in ("taking", "starting"):
+                medication["status"] = listed
+            elif is_kind(mention.drug) or not is_definite:
+                medication["status"] = "unclear"
         elif other or not mention.verdict.yes:
             self.settled[_key(medication)] = medication["status"], mention.turn
