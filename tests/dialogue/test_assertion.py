@@ -57,3 +57,11 @@ def test_cues(case):
     cues = {name: text[cue.start : cue.end] for name, cue in found._asdict().items() if cue}
     assert cues == CASES[case]
     assert found.is_affirmed == (set(cues) <= {"hedged"})
+
+
+@pytest.mark.parametrize(
+    "text", ["Come back in 3 weeks about your asthma", "The cat scan shows asthma"]
+)
+def test_words_that_only_look_like_cues(text):
+    said = read_text(text).assertion(0, text.index("asthma"), len(text))
+    assert (said.past, said.other) == (None, None)
