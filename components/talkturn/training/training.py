@@ -23,6 +23,9 @@ from talkturn.training.labels import check_labels, clean_labels, without_notes
 from talkturn.training.utterance_tables import as_turns, has_utterances
 from talkturn.transcript import Conversation, get_probs
 
+# A user's rare labels have a few dozen rows, so they need more help than the bundled topics get.
+BALANCE = 0.5
+
 
 @dataclass(frozen=True)
 class Task:
@@ -129,6 +132,7 @@ def _labeller(nlp: Language, name: str, pipeline: str | Path) -> Labeller:
         state = bundled_state(name, "md" if featurizer.encoder else "sm")
         if state["fingerprint"] == featurizer.fingerprint("vectors", "categories", "encoder"):
             labeller.set_state(state)
+    labeller.balance = max(labeller.balance, BALANCE)
     return labeller
 
 
