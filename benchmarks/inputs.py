@@ -9,6 +9,7 @@ from string import ascii_lowercase
 
 from corpus.sources import aci_bench, annomi, mts_dialog, primock57
 from talkturn import Conversation, Turn
+from talkturn.facts.vocabulary import bundled_concepts, wordings
 
 
 def whole_conversations(assets: Path) -> list[Conversation]:
@@ -39,6 +40,14 @@ def with_new_words(conversations: list[Conversation], count: int) -> Iterator[Co
         return Turn(turn.speaker, " ".join([turn.text, *words]))
 
     return (Conversation(str(n), [extended(next(turns)) for _ in range(2)]) for n in range(count))
+
+
+def symptom_phrases() -> list[str]:
+    """Each wording of a symptom that talkturn knows, for a peer to match."""
+    symptoms = (concept for concept in bundled_concepts() if concept.section == "symptom")
+    phrases = (phrase for each in symptoms for phrase in (each.name, *each.phrases))
+    plain = (phrase.removeprefix("-") for phrase in phrases if "+" not in phrase)
+    return sorted({" ".join(words) for phrase in plain for words in wordings(phrase)})
 
 
 def count_words(conversations: Iterable[Conversation]) -> int:

@@ -1,13 +1,14 @@
 """Each job beside the tool that people would otherwise use."""
 
 import json
+import os
 import sys
 from collections.abc import Iterator
 from operator import truediv
 from statistics import median
 
 from benchmarks.bench import EXAMPLE, RATE, Bench, Row
-from benchmarks.inputs import count_words, excerpts
+from benchmarks.inputs import count_words, excerpts, symptom_phrases
 from benchmarks.intents import against_bertopic
 from talkturn import Conversation
 
@@ -18,7 +19,12 @@ MD_CONVERSATIONS, MD_EXCERPTS = 30, 300
 
 def sm(bench: Bench) -> Iterator[Row]:
     inputs = {"excerpts": excerpts(bench.assets), "conversations": bench.conversations}
-    peers = ["textcat", *(["medspaCy"] if bench.medspacy_python else [])]
+    peers = ["textcat"]
+    if bench.medspacy_python:
+        peers.append("medspaCy")
+        symptoms = bench.folder / "symptoms.json"
+        symptoms.write_text(json.dumps(symptom_phrases()), encoding="utf-8")
+        os.environ["BENCHMARK_SYMPTOMS"] = str(symptoms)
     yield from _throughput(bench, "sm", peers, inputs)
 
 
