@@ -76,7 +76,8 @@ def _inflections(word: str) -> list[str]:
     ]
 
 
-def _wordings(phrase: str) -> Iterator[tuple[str, ...]]:
+def wordings(phrase: str) -> Iterator[tuple[str, ...]]:
+    """Every sequence of words that a phrase of the notation stands for."""
     slots = [
         [form for word in slot.strip("()").split("/") for form in _inflections(word)]
         for slot in phrase.split()
@@ -115,7 +116,7 @@ class Vocabulary:
         label = repr(term)
         self._terms[label] = term
         skipped = self.words["skipped"]
-        for words in _wordings(phrase.removeprefix("-")):
+        for words in wordings(phrase.removeprefix("-")):
             # Without its small words, "a cold" would be "cold", and "no period" "No, periods".
             is_exact = term[3] or words[0] == "no" or not skipped.isdisjoint((words[0], words[-1]))
             is_exact = is_exact or words[-1].endswith("'s")
