@@ -82,7 +82,7 @@ def _train(options: argparse.Namespace) -> Trained:
             pipeline=options.pipeline,
             merges=merges,
             folds=options.folds,
-            by_utterance=unit and unit == "utterances",
+            by_utterance=unit == "utterances" if unit else None,
             progress=progress,
         )
     if trained.notes_left_out:

@@ -104,7 +104,7 @@ class SpanFeatures(Features):
         return self.pool(dict(zip(turns, encodings, strict=True)))
 
     def pool(self, encodings: Mapping[int, Encoding] | Sequence[Encoding]) -> np.ndarray:
-        totals = []
+        totals: list[np.ndarray] = []
         for turn, spans in groupby(self._spans, lambda span: span[0]):
             _, starts, ends = zip(*spans, strict=True)
             totals += encodings[turn].span_totals(starts, ends)

@@ -83,9 +83,12 @@ def fit(
         train_network(
             model, others, pipe.label_sets, lambda *steps, stage=stage: progress(stage, *steps)
         )
-        prediction, gold = model.predict_batch(Batch([g.rows for g in held])), Gold.join(held, name)
-        scores.append(model.label_sets[name].adjust(prediction.scores[name], gold.groups))
-        targets.append(label_set.targets(gold.labels))
+        prediction, truth = (
+            model.predict_batch(Batch([g.rows for g in held])),
+            Gold.join(held, name),
+        )
+        scores.append(model.label_sets[name].adjust(prediction.scores[name], truth.groups))
+        targets.append(label_set.targets(truth.labels))
         fitted.append((model, held))
     temperature = fit_temperature(np.vstack(scores), np.concatenate(targets)) if fitted else 1.0
     pipe.set_temperature(temperature)

@@ -1,6 +1,6 @@
 """One thing to be predicted: its labels, who may take each, and its calibration."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -42,7 +42,7 @@ class LabelSet:
         index: dict[str | None, int] = {label: number for number, label in enumerate(self.labels)}
         return np.array([index.get(label, UNLABELLED) for label in gold], dtype=int)
 
-    def adjust(self, scores: np.ndarray, groups: Sequence[str | None]) -> np.ndarray:
+    def adjust(self, scores: np.ndarray, groups: Iterable[str | None]) -> np.ndarray:
         """Before calibration. A row of an unknown group has -inf throughout."""
         index: dict[str | None, int] = {group: row for row, group in enumerate(self.offsets)}
         table = np.array([*self.offsets.values(), np.full(len(self.labels), -np.inf)])

@@ -15,7 +15,7 @@ Values = tuple[np.ndarray, Batch]
 Layer = Model[Values, Values]
 
 
-def reset_params(model: Model, **params: np.ndarray) -> None:
+def reset_params(model: Any, **params: np.ndarray) -> None:
     for name, values in params.items():
         model.set_param(name, np.ascontiguousarray(values, dtype=np.float32))
         if model.has_grad(name):

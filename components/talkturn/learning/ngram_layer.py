@@ -30,7 +30,7 @@ def add_ngrams(model: Model, ngrams: KeyRows) -> None:
     """Make room for the commonest of these. Known n-grams keep their weights."""
     old, new = Tfidf(**model.attrs["tfidf"]), Tfidf.fit(ngrams, max_keys=model.attrs["max_ngrams"])
     keys, firsts = np.unique(np.append(old.keys, new.keys), return_index=True)
-    weights = np.pad(model.get_param("W"), [(0, len(new.keys)), (0, 0)])
+    weights = np.pad(np.asarray(model.get_param("W")), [(0, len(new.keys)), (0, 0)])
     model.attrs["tfidf"] = {"keys": keys, "idf": np.append(old.idf, new.idf)[firsts]}
     reset_params(model, W=weights[firsts])
 

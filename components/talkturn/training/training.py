@@ -88,7 +88,8 @@ def train(
     if by_utterance is None:
         by_utterance = has_utterances([conversation for conversation, _ in coded])
     by_utterance &= task == "codes"
-    references, variants = [], []
+    references: list[Doc] = []
+    variants: list[Doc] = []
     for number, (conversation, gold) in enumerate(coded):
         with_roles = _with_roles(nlp, conversation)
         for part in _stretches(gold, folds) if by_stretch else [slice(None)]:

@@ -17,10 +17,11 @@ from talkturn.stored import State
 LAYER_NUMBER = re.compile(r"\blayers?\.(\d+)\.")
 
 
-class TurnTransformer(ConversationPipe, Transformer):
+class TurnTransformer(ConversationPipe, Transformer):  # type: ignore[misc]
     """It is saved as talkturn's components are: the stock one saves every word that it has read."""
 
     format_version = 2
+    model: Any
 
     def __init__(
         self, vocab: Vocab, model: Model, name: str, rate_scale: float, frozen_layers: int
@@ -44,7 +45,7 @@ class TurnTransformer(ConversationPipe, Transformer):
                 int(layer[1]) >= self.frozen_layers if layer else "embed" not in name
             )
         # The heads' dropout is too much for the encoder, which has its own.
-        return super().update(examples, **options | {"drop": 0.0, "sgd": None})
+        return super().update(examples, losses=options.get("losses"))
 
     def finish_update(self, sgd: Optimizer) -> None:
         slower: Any = partial(sgd, lr_scale=self.rate_scale)
