@@ -6,11 +6,17 @@ import pytest
 
 import talkturn
 from talkturn.readers import read
+from talkturn.transcript.word_tokenizer import ODD_APOSTROPHES
 
 SAID = ["What brings you in?", "I don’t sleep.", "Since when?", "Since March.", "Any pain?", "No."]
 NAMES = ["Priya Raman", "Tom Weller"] * 3
 TURNS = list(zip(NAMES, SAID, strict=True))
 TIMES = "00:00:0{n}.000 --> 00:00:0{n}.900"
+
+
+@pytest.fixture(scope="module")
+def nlp():
+    return talkturn.load("sm")
 
 
 def lines(form, turns=TURNS):
@@ -73,11 +79,56 @@ def test_an_east_asian_apostrophe_is_refused(encoding, write, refusal):
     assert (error.line, "garbled" in error.cause) == (2, True)
 
 
-def test_text_in_another_language_gives_no_results():
-    doc = talkturn.load("sm")(
+def test_text_in_another_language_gives_no_results(nlp):
+    doc = nlp(
         "Doctor: ¿Toma usted la sertralina todos los días?\n"
         "Patient: No tomo sertralina. Tengo dolor de cabeza y no puedo dormir por las noches."
     )
     assert (doc._.phq9, doc._.facts, doc._.summary) == (None, [], [])
     for turn in doc.spans["turns"]:
         assert (turn._.topic, turn._.code, turn._.change_talk_next) == (None, None, None)
+
+
+@pytest.mark.parametrize("sign", ["?", "&#39;", "&amp;#x27;", "&rsquo;", "\\'", "' "])
+def test_an_escaped_or_lost_apostrophe(sign, write, said):
+    path = write("a.csv", f"speaker,text\nPatient,Then? Tea & toast. I don{sign}t want to die.")
+    assert said(path) == [("Patient", "Then? Tea & toast. I don't want to die.")]
+
+
+@pytest.mark.parametrize("line", ["I Have Been Thinking About Dying", "I CANNOT GO ON"])
+def test_an_opening_line_in_capitals_is_no_title(line, write, said):
+    assert said(write("a.txt", "\n".join([line, *lines("{name}: {text}")]))) == [
+        (None, line),
+        *TURNS,
+    ]
+
+
+def test_a_chat_apps_own_line_is_nobodys_speech(write, said):
+    rows = lines("12/03/2024, 09:0{n} - {name}: {text}")
+    rows.insert(2, "12/03/2024, 09:01 - Tom changed their phone number.")
+    found = said(write("a.txt", "\n".join(rows)))
+    assert found == [*TURNS[:2], (None, "Tom changed their phone number."), *TURNS[2:]]
+
+
+@pytest.mark.parametrize("start", ["{\\rtf1\\ansi ", "<!DOCTYPE html>\n<p>"])
+def test_markup_that_is_named_as_text_is_refused(start, write, refusal):
+    assert "RTF or HTML" in refusal(write("a.txt", start + "Doctor: Any pain?")).cause
+
+
+def test_signs_of_no_speech_are_no_turns(write, said):
+    assert said(write("a.cha", "@Begin\n*PAR:\twww .\n*PAR:\tno .\n@End")) == [("PAR", "no.")]
+    grid = (
+        '"ooTextFile"\n"TextGrid"\n0 9 <exists> 1\n"IntervalTier" "Ann" 0 9 2\n0 3 "sil"\n3 9 "No."'
+    )
+    assert said(write("a.TextGrid", grid)) == [("Ann", "No.")]
+
+
+@pytest.mark.parametrize("sign", ODD_APOSTROPHES)
+def test_another_keyboards_apostrophe_still_denies(sign, nlp, write, said):
+    plain = "I don't want to kill myself. I haven't had chest pain."
+    text = f"Patient: {plain}".replace("'", sign)
+    doc = nlp(text)
+    assert doc.text == text
+    assert doc._.phq9["suicide"]["status"] == "denied"
+    assert [(fact["name"], fact["status"]) for fact in doc._.facts] == [("chest pain", "denied")]
+    assert said(write("a.txt", text)) == [("Patient", plain)]

@@ -148,3 +148,8 @@ def test_the_suggested_command_takes_the_names(open_page, tmp_path, monkeypatch,
     assert main(shlex.split(page.inner_text("#rerun"))[1:]) == 0
     labels = load_clusterer("my results/pipeline").labels
     assert labels[:2] == ("Café dosage", "=1+1")
+
+
+def test_the_page_with_labels_fits_a_phone(open_page, discover):
+    _, html = discover(read_messages(EXPORT, label_column="label"))
+    assert open_page(html, size=(390, 700)).evaluate("document.documentElement.scrollWidth") == 390

@@ -15,7 +15,7 @@ from spacy.tokens import Doc
 CACHED_WORDS = 100_000
 # As in "s- slightly".
 _BROKEN_OFF = re.compile(r"(?!no-|co-)[a-z]{1,2}-+")
-_PLAIN_QUOTES = str.maketrans("’‘`´İ", "''''i")
+_PLAIN_QUOTES = str.maketrans("’‘`´ʼ′İ", "''''''i")
 _IRREGULAR = {
     "swollen": "swell", "slept": "sleep", "threw": "throw", "thrown": "throw", "bled": "bleed",
     "lost": "lose", "took": "take", "taken": "take", "drank": "drink", "ate": "eat",
@@ -42,7 +42,7 @@ _local = threading.local()
 
 def fold(text: str) -> str:
     """Lower case and straight apostrophes, with every character where it was."""
-    return text.lower() if text.isascii() else text.translate(_PLAIN_QUOTES).lower()
+    return (text.replace("`", "'") if text.isascii() else text.translate(_PLAIN_QUOTES)).lower()
 
 
 def normalize(token: str) -> str:

@@ -8,8 +8,15 @@ from talkturn.errors import InputError
 from talkturn.readers import limits
 from talkturn.readers.files import check_decoded
 from talkturn.transcript import Turn
+from talkturn.transcript.word_tokenizer import plain_apostrophes
 
 _UNSEEN = re.compile("[\xad\u2060\ufeff]")
+# An apostrophe that an export escaped or lost. Without it, `don't` would be no denial.
+_APOSTROPHE = re.compile(
+    r"\\{1,2}'|&(?:amp;)?(?:#0?39|#x27|#8217|apos|rsquo);"
+    r"|(?<=[a-z]n)(?:\?|['’] )(?=t\b)",
+    re.IGNORECASE,
+)
 _LONG_WORD = re.compile(rf"(?<!\S)\S{{{limits.WORD_CHARACTERS + 1}}}")
 
 
@@ -47,6 +54,9 @@ def collect_turns(turns: Iterable[Turn], source: str, *, advice: str = "") -> li
 
 def _plain(text: str) -> str:
     """One spelling for each letter. JSON can hold half of a character, which spaCy refuses."""
+    text = plain_apostrophes(text)
+    if any(sign in text for sign in ("\\", "&", "?t", "?T", "' t", "’ t")):
+        text = _APOSTROPHE.sub("'", text)
     if text.isascii():
         return text
     return normalize("NFC", _UNSEEN.sub("", text.encode(errors="replace").decode())).replace(

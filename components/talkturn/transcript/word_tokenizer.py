@@ -25,6 +25,13 @@ PATTERN_METHODS = {
     "token_match": "match",
     "url_match": "match",
 }
+# What other keyboards give for an apostrophe. spaCy would not find the `not` in such a `don't`.
+ODD_APOSTROPHES = "\u00b4`\u2018\u02bc\u2032"
+_ODD_APOSTROPHE = re.compile(rf"(?i)(?<=[a-z])[{ODD_APOSTROPHES}](?=(?:[tmsd]|ll|re|ve)\b)")
+
+
+def plain_apostrophes(text: str) -> str:
+    return _ODD_APOSTROPHE.sub("'", text) if any(c in text for c in ODD_APOSTROPHES) else text
 
 
 class _AfterLetters:
@@ -86,6 +93,11 @@ class WordTokenizer(Tokenizer):
 
     def words(self, text: str) -> Doc:
         """The tokens alone."""
+        if (plain := plain_apostrophes(text)) != text:
+            cut = self.words(plain)
+            words = [text[token.idx : token.idx + len(token)] for token in cut]
+            doc = Doc(self.vocab, words, [bool(token.whitespace_) for token in cut])
+            return doc.from_array(["NORM"], cut.to_array(["NORM"]))
         # In a memory zone, spaCy caches nothing.
         if len(self._shown) < CACHED_CHUNKS and not self.vocab.in_memory_zone:
             self._show(set(text.split()) - self._shown)

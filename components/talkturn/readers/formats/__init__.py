@@ -43,6 +43,8 @@ def _plain_text(path: Path, options: ReadOptions, notices: list[str]) -> Content
         head = file.read(HEAD_CHARACTERS)
     if re.match(r'\s*+\[?\s*+\{\s*+"', head):
         return read_json(path, options)
+    if re.match(r"(?i)\s*+(?:\{\\rtf|<!doctype html|<html\b)", head):
+        raise InputError(path, "this is RTF or HTML under another suffix. Save it as plain text")
     expected = expected_keys(options.named_columns)
     for line in head.splitlines()[:10]:
         if ":" not in line and is_header(re.split(r"[,;\t|]", line), expected):

@@ -12,6 +12,7 @@ BULLET = re.compile(r"[\x15•·](?:%\w+:\"[^\"\n]*\"_)?(\d{1,12})_(\d{1,12})-?[
 # pauses, linkers and terminators, word-form markers, and signs of drawling and intonation.
 CODES = re.compile(
     r"\[[^\[\]]*\]|&[=*]\S+|(?<![^\s<])0(?:[^\W\d][^\s>]*|(?=\s*+[.\[]\B))|\([\d:.]+\)"
+    r"|(?<!\S)www(?!\S)"  # It stands for what was left untranscribed.
     r"|(?<!\S)\+[^\s.?!]*|(?<=\w)@\S+|&[-+~]?|[<>‡„⌈⌉⌊⌋↑↓→↗↘ˈˌ°∆∇≈≋]|(?<=[^\W\d])[:^]"
 )
 

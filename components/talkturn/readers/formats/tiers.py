@@ -12,6 +12,8 @@ NOT_SPEECH = re.compile(
 )
 # A forced aligner repeats the speech, a word at a time.
 WORDS = re.compile(r"(?:^|[-_ ]+)words?$", re.IGNORECASE)
+# What aligners and Praat write where nobody speaks.
+SILENCES = ("", "sil", "sp", "silent")
 
 
 class Tier(NamedTuple):
@@ -29,6 +31,6 @@ def tier_turns(tiers: list[Tier]) -> list[Turn]:
         Turn(tier.speaker or WORDS.sub("", tier.name) or None, " ".join(text.split()), start, end)
         for tier in speech
         for text, start, end in tier.intervals
-        if text.strip()
+        if text.strip() not in SILENCES
     ]
     return sorted(turns, key=lambda turn: turn.start or 0)

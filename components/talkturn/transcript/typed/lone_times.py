@@ -6,6 +6,7 @@ from talkturn.transcript.typed.prefixes import Prefix
 
 _REST_OF_LINE = re.compile(r"[: \t]*+$", re.MULTILINE)
 _SPOKEN_TIME = re.compile(r"(?i)(?!.*\d{4}).*m")  # As `10:30 am`, with no year.
+_DATED = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d")
 _WORD = re.compile(r"\S")
 
 
@@ -35,6 +36,12 @@ def add_lone_times(text: str, speakers: list[Prefix], prefixes: list[Prefix]) ->
         is_clock_line = stands_out and not is_answer and not is_unused
         if time[0] == "[" or (alone and (time[0] == "(" or is_clock_line)):
             marks.append(Prefix(first, end, None, time, "bare"))
+        elif (
+            not alone
+            and _DATED.match(time)
+            and _DATED.match(speakers[0].time or "" if speakers else "")
+        ):
+            marks.append(Prefix(first, end, None, time, "change"))  # The chat app's own line.
     return marks
 
 

@@ -10,8 +10,8 @@ from talkturn.transcript.typed.prefixes import Prefix
 
 TITLE_LINES = 50
 _SPOKEN = re.compile(
-    r"\?|\b(?:i['’]\w|i +(?-i:[a-z])|(?:you|your|we|me|my|hi|hello|hey|thanks?|okay|ok|yes|yeah|um|"
-    r"uh|please|welcome|come in|good (?:morning|afternoon|evening))\b)",
+    r"\?|\b(?:i['’]\w|i +(?-i:[a-z])|^i +[a-z]{2}|(?:myself|you|your|we|me|my|hi|hello|hey|"
+    r"thanks?|okay|ok|yes|yeah|um|uh|please|welcome|come in|good (?:morning|afternoon|evening))\b)",
     re.IGNORECASE,
 )
 _FOOTER = re.compile(
