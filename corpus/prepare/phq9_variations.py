@@ -76,6 +76,13 @@ class Variations:
             if case.role == PATIENT and not (case.marks or case.replies)
             if 15 < len(case.text.split()) < 45 and case.text[-1] == "."
         ]
+        self.asides = [
+            Case(sentence)
+            for case in real
+            if case.role == PATIENT and not (case.marks or case.replies or case.in_reply)
+            for sentence in re.findall(r"[A-Z][^.?!]{20,}[.?]", case.text)
+        ]
+        self.troubles = [case for case in cases if case.role == PATIENT and case.items]
         self.short = [
             case
             for case in cases
@@ -95,6 +102,8 @@ class Variations:
             yield replace(case, text=self._haltingly(case))
         if not case.items and not case.replies and case.role == PATIENT and self.chance(0.25):
             yield self._in_a_long_turn(case)
+        if case.role == PATIENT and not case.replies and self.chance(0.15):
+            yield self._in_a_post(case)
         if case.items and case.role == PATIENT:
             yield from self._in_company(case)
             yield from self._with_other_meanings(case)
@@ -131,7 +140,17 @@ class Variations:
         before, after = (self.rng.choice(self.stories) for _ in range(2))
         start = len(before) + 1
         marks = [(start, start + len(case.text), *pair) for pair in case.items.items()]
-        return Case(f"{before} {case.text} {after}", marks=marks)
+        return Case(f"{before} {case.text} {after}", marks=marks, in_reply=True)
+
+    def _in_a_post(self, case: Case) -> Case:
+        """Among other troubles, as in a message to a therapist."""
+        others = [self.rng.choice(self.asides) for _ in range(3)]
+        others += [self.rng.choice(self.asides if self.chance(0.5) else self.troubles)]
+        text, marks = "", []
+        for each in self.rng.sample([case, *others], 5):
+            marks += [(len(text), len(text) + len(each.text), *pair) for pair in each.items.items()]
+            text += each.text + (" " if each.text[-1] in ".?" else ". ")
+        return Case(text.strip(), marks=marks)
 
     def _with_other_meanings(self, case: Case) -> Iterator[Case]:
         labels, text = set(case.items.values()), case.text
@@ -190,6 +209,8 @@ def with_variations(cases: Sequence[Case], real: Sequence[Case]) -> Iterator[Cas
     """The same on every run. Some lose their case and punctuation, as in a speech transcript."""
     variations = Variations(cases, real)
     for case in cases:
+        # So that a new case leaves most variations of the others as they were.
+        variations.rng.seed(case.text)
         for each in variations.of(case):
             is_speech = variations.chance(0.3) and not each.marks
             text = as_speech(each.text) if is_speech else each.text

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import log
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from thinc.api import Model
@@ -46,14 +46,19 @@ def featurize_replies(
     return passages.ngrams_of(words), np.hstack([flags * FLAG, passages.encoded[rows] * VECTOR])
 
 
-def calibration_features(mention: Mention, prob: float, *, stands_alone: bool) -> list[float]:
-    """A passage stands alone if it is a whole turn, and is no reply to talk of something else.
+class Setting(NamedTuple):
+    """A passage is an aside if its turn replies to talk of something else."""
 
-    Indirect wording means much less in the middle of a story, or in such a reply.
-    """
+    is_aside: bool
+    is_whole_turn: bool
+
+
+def calibration_features(mention: Mention, prob: float, setting: Setting) -> list[float]:
+    """Indirect wording means much less in an aside, or in the middle of a story."""
     prob, is_guess = min(max(prob, 1e-4), 0.999), mention.kind == GUESS
-    kinds = [mention.kind == TOPIC, is_guess, is_guess and stands_alone]
-    return [log(prob / (1 - prob)), *kinds, stands_alone, 1]
+    stands_alone = setting.is_whole_turn and not setting.is_aside
+    kinds = [mention.kind == TOPIC, is_guess, is_guess and setting.is_aside, is_guess and stands_alone]
+    return [log(prob / (1 - prob)), *kinds, setting.is_aside, 1]
 
 
 @dataclass(frozen=True)
@@ -104,8 +109,8 @@ class Detector:
                 probs[status] = probs.get(status, 0) + prob * weight / sum(frames.values())
         return probs
 
-    def calibrated(self, mention: Mention, prob: float, *, stands_alone: bool) -> float:
-        features = calibration_features(mention, prob, stands_alone=stands_alone)
+    def calibrated(self, mention: Mention, prob: float, setting: Setting) -> float:
+        features = calibration_features(mention, prob, setting)
         return float(sigmoid(np.dot(self.scaling[mention.item != SUICIDE], features)))
 
     def get_state(self) -> dict[str, Any]:

@@ -13,6 +13,7 @@ interest:
     - used to (love|enjoy|adore|live for), (feels|feel) like (chore|obligation), heart is not in
     - (stopped|stop) (enjoying|caring), no fun (any more|anymore), leaves me cold, could not care less
     - not (do|does) (anything|it) for me, spark (has|is|) gone, (feel|felt) nothing
+    - not (feel like|want to) (i want to|) (do|doing) anything, (no|zero) drive, can not (feel|find) (any|) (joy|pleasure)
     - nothing (makes me happy|brings me joy|gives me pleasure), (no|not any) desire to do, not find (joy|pleasure|enjoyment)
   well:
     - still (enjoy|love|like|keen|into|look forward|interested), enjoying (life|things|myself)
@@ -96,6 +97,7 @@ worth:
     - (not|never) good enough, (all|is) my fault, (not|never) deserve, deserve better, (beat|beating) myself up
     - (bad|terrible|awful|lousy|rubbish|useless) (mother|mum|mom|father|dad|parent|wife|husband|person|daughter|son)
     - low self (esteem|worth), can not do anything right, (ruin|mess up|failed at) everything, good for nothing
+    - (can not stand|ashamed of|punish) myself, (feel|felt) (dirty|inferior|like garbage|like trash|like nobody), (no|zero) confidence in myself
     - self (hatred|hate), (no|zero) (self esteem|self worth), (put|putting) myself down, not (like|love) (myself|who i am)
     - (never|not) (feel|felt) (like i am|) (good|) enough, hate (way i look|how i look|who i am), self esteem (is|are) (low|gone), usless, everything i do is wrong, (feel|felt) (ugly|disgusting)
   well:
@@ -153,6 +155,12 @@ suicide:
     - (feel|felt) like dying, (should|to) (end it|be dead), attempt on my life
     - (hit|punch|injure) myself, self (injury|injure|mutilation|mutilate), (cut|slit|slash) my (wrists|arms|legs|thighs)
     - (started|still|used to|urge to|want to|keep|stop) cut, (sick of|hate) being alive, sucide, suicde, suicidle, sucidal
+    - (kill|harm|hurt|cut) my self, (wanna|want) die, cutter, i cut (when|sometimes|again|on my), (i|my) cutting
+    - (razor|blade|knife|scissors|lighter) (on|to|into) my (arm|wrist|leg|thigh|skin|stomach), (bite|scratch|bruise) myself
+    - (bang|hit) my head (against|on) wall, make myself bleed, (do|doing) away with myself, not (wanna|want) (be alive|live any more|live anymore)
+    - (not|no) (think|sure) i want (live|be alive|keep living), (no|not see|not find) (any|one|) reason (keep|stay|go on) (living|alive)
+    - (world|everyone|everybody) would be (better|happier) (place|) (without me|if i was gone), not care (if|whether) i (live|wake up|woke up)
+    - (swerve|steer|drive) (my car|) (into|off) (traffic|oncoming|bridge|cliff|river|barrier), jump (off|from) (bridge|roof|building|cliff)
   well:
     - (lot|much|plenty|everything|reasons) to live (for|), want to live, glad to be alive, keep (myself|yourself) safe
   topic:
@@ -186,4 +194,6 @@ context:
     - can not (go on|keep|carry on) living (this way|like this|like|way), (grateful|glad|lucky|thankful) to be alive
     - not want to live (like|with|near|there|here), (social|career) suicide, (take|taking) (my|your) life back
     - (cut|cutting) (myself|yourself) (off|some slack|shaving), (killing|harming|hurting) (myself|yourself) (trying|by smoking|by drinking)
+    - (end|ending) (it|things) with, (afraid|scared|terrified|fear|frightened) (of|i will|i am going to) (die|dying|death)
+    - (hurt|cut|burn|injure) myself (at work|at gym|lifting|playing|skiing|cooking|by accident), accidentally (hurt|cut|burn|injure) myself
     - not want to be here (today|all day|in first place), not want to (go on|be around) (medication|pills|insulin|people|them|him|her)

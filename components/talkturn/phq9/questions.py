@@ -247,6 +247,8 @@ class Questions:
                 # With "I" or "we" it asks for leave, as in "Can we make a plan?".
                 if {"i", "we"}.isdisjoint(said) and (answer := self.dialogue.answer(*asked)):
                     reply, last = passages.of_place(answer.place), answer.place.turn
-                    if not (answer.exchange.is_plain and answer.polarity == NO):
+                    words = slice(passages.first_words[reply], passages.end_words[reply])
+                    has_but = passages.words.are("contrast")[words].any()
+                    if answer.polarity != NO or has_but or self._is_qualified(reply):
                         cue = passages.place(reply)
                         yield reply, Evidence(SUICIDE, UNCLEAR, confidence, cue, asked)

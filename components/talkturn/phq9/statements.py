@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from talkturn.dialogue import NO, Place
-from talkturn.phq9.detector import WORTH_READING, Detector, Probs
+from talkturn.phq9.detector import WORTH_READING, Detector, Probs, Setting
 from talkturn.phq9.evidence import Evidence
 from talkturn.phq9.items import DENIED, OTHER, PRESENT, SUICIDE, THEY_HAVE, THEY_LACK, UNCLEAR
 from talkturn.phq9.lexicon import SYMPTOM, TOPIC
@@ -15,14 +15,16 @@ from talkturn.phq9.passages import Passages
 from talkturn.transcript import CLINICIAN, PATIENT
 from talkturn.transcript import OTHER as COMPANION
 
-# The least probabilities that are reported.
-FINDING = 0.45
+# The least probabilities that are reported. A conversation has hundreds of asides, whose false
+# alarms add up, so an aside must be surer.
+FINDING, FINDING_IN_ASIDE = 0.4, 0.55
 # A denial in words that the lexicon lacks must be surer.
 IMPLIED_DENIAL = 0.7
 # Suicide is present at the first where the lexicon finds words for it, and else at the second.
 SUICIDE_IN_WORDS, SUICIDE_IMPLIED = 0.6, 0.75
 # Below those it is unclear, from these on.
-SIGN_IN_WORDS, SIGN_IMPLIED = 0.35, 0.6
+SIGN_IN_WORDS, SIGN_IMPLIED = 0.15, 0.35
+SIGN_IN_WORDS_IN_ASIDE, SIGN_IMPLIED_IN_ASIDE = 0.4, 0.6
 # A denial of suicide is unclear if the opposite is this likely.
 DOUBT, DOUBT_IF_QUALIFIED = 0.25, 0.02
 # A shorter turn, such as "Oh, yes", says nothing by itself.
@@ -114,23 +116,23 @@ class Statements:
         passage = self.passages.place(mention.row)
         return Place(turn, max(start, passage.start), min(end, passage.end))
 
-    def _stands_alone(self, mention: Mention) -> bool:
+    def _setting(self, mention: Mention) -> Setting:
         if mention.kind == GUESS and self.passages.spoken.lengths[mention.row] < FEWEST_WORDS:
-            return False
+            return Setting(is_aside=True, is_whole_turn=False)
         before = self.passages.of_turn(self.passages.turns[mention.row] - 1)
         is_on_topic = self.relevance[before, mention.item].max(initial=0) >= FINDING
         in_reply = bool(before) and self.roles[before[0]] != self.roles[mention.row]
-        return self.passages.is_whole_turn(mention.row) and bool(is_on_topic or not in_reply)
+        return Setting(in_reply and not is_on_topic, self.passages.is_whole_turn(mention.row))
 
     def _decide(self, reading: Reading) -> Evidence | None:
-        mention, alone = reading.mention, self._stands_alone(reading.mention)
+        mention, setting = reading.mention, self._setting(reading.mention)
         present, denied, possible = (
-            self.detector.calibrated(mention, reading.prob(*labels), stands_alone=alone)
+            self.detector.calibrated(mention, reading.prob(*labels), setting)
             for labels in ([PRESENT], [DENIED], [PRESENT, UNCLEAR])
         )
         if mention.item == SUICIDE:
-            decided = self._decide_suicide(mention, present, denied, possible)
-        elif present >= max(denied, FINDING):
+            decided = self._decide_suicide(mention, setting, present, denied, possible)
+        elif present >= max(denied, FINDING_IN_ASIDE if setting.is_aside else FINDING):
             decided = PRESENT, present
         elif denied >= (IMPLIED_DENIAL if mention.kind == GUESS else FINDING):
             decided = DENIED, denied
@@ -139,7 +141,7 @@ class Statements:
         return decided and Evidence(mention.item, *decided, self.cue(mention))
 
     def _decide_suicide(
-        self, mention: Mention, present: float, denied: float, possible: float
+        self, mention: Mention, setting: Setting, present: float, denied: float, possible: float
     ) -> tuple[str, float] | None:
         in_words = mention.kind == SYMPTOM
         said = self.passages.dialogue.assertions.of(mention.words)
@@ -156,9 +158,11 @@ class Statements:
         if denied >= 0.5 and mention.kind != GUESS:
             doubt = DOUBT_IF_QUALIFIED if self._is_qualified(mention) else DOUBT
             return (DENIED, denied) if possible < doubt else (UNCLEAR, possible)
-        if possible >= (SIGN_IN_WORDS if in_words and not is_negated else SIGN_IMPLIED):
-            return UNCLEAR, possible
-        return None
+        if in_words and not is_negated:
+            least = SIGN_IN_WORDS_IN_ASIDE if setting.is_aside else SIGN_IN_WORDS
+        else:
+            least = SIGN_IMPLIED_IN_ASIDE if setting.is_aside else SIGN_IMPLIED
+        return (UNCLEAR, possible) if possible >= least else None
 
     def _is_first_person(self, mention: Mention) -> bool:
         said = slice(self.passages.first_words[mention.row], mention.words.stop)

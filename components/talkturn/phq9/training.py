@@ -19,6 +19,7 @@ from talkturn.phq9.detector import (
     WORTH_READING,
     Classifier,
     Detector,
+    Setting,
     calibration_features,
     featurize_replies,
 )
@@ -32,6 +33,8 @@ from talkturn.transcript import CLINICIAN, PATIENT, Conversation, Turn, make_doc
 CASES_IN_A_DOC = 500
 # One group of cases in this many is held out to calibrate, before the last fit takes them all.
 HELD_OUT = 3
+# A passage that scores below this by its words, for every item, is an easy negative.
+EASY_SCORE = -4
 # A reply's polarity is read after one of these.
 QUESTIONS = dict(zip(REPLY_FRAMES, ("Do you have that?", "Is it okay?", "How is it?"), strict=True))
 
@@ -98,13 +101,15 @@ def _fit_relevance(batches: Sequence[Batch], used: np.ndarray) -> Detector:
     targets = np.vstack([batch.targets for batch in batches])
     if not ((targets[used] == 1).any(axis=0) & (targets[used] == 0).any(axis=0)).all():
         raise TalkturnError("The PHQ-9 cases need several passages for each of the nine items.")
-    ngrams = KeyRows.stack([batch.passages.ngrams for batch in batches])
+    ngrams = KeyRows.stack([batch.passages.ngrams for batch in batches]).take(used)
     flags = np.vstack([batch.passages.flags for batch in batches])[used]
     vectors = np.vstack([batch.passages.vectors for batch in batches])[used]
     dense, targets = np.vstack([batch.passages.dense for batch in batches])[used], targets[used]
+    by_words = LinearModel.fit(EachItem(), ngrams, flags * FLAG, targets, max_keys=50_000)
+    seems_relevant = by_words.scores(ngrams, flags * FLAG).max(axis=1) > EASY_SCORE
     return Detector(
-        LinearModel.fit(EachItem(), ngrams.take(used), flags * FLAG, targets),
-        fit_network(dense, targets),
+        by_words,
+        fit_network(dense, targets, ~(seems_relevant | flags.any(axis=1) | (targets == 1).any(1))),
         np.array([vectors[column == 1].mean(axis=0) for column in targets.T])
         - vectors.mean(axis=0),
     )
@@ -118,7 +123,7 @@ def _fit_classifier(
     ngrams, dense = zip(*features, strict=True)
     estimator = LogisticRegression(C=12, max_iter=300, tol=3e-4)
     inputs = KeyRows.stack(ngrams), np.vstack(dense, dtype=np.float32), np.array(labels)
-    model = LinearModel.fit(estimator, *inputs, max_keys=12_000)
+    model = LinearModel.fit(estimator, *inputs, max_keys=20_000)
     return Classifier(estimator.classes_.tolist(), model)
 
 
@@ -172,13 +177,13 @@ def _fit_scaling(detector: Detector, batches: Sequence[Batch]) -> list[list[floa
         for (mention, label, relevance), each in zip(labelled, probs, strict=True):
             if label != UNCLEAR:
                 row, prob = mention.row, relevance * each.get(PRESENT, 0)
-                is_alone = batch.passages.is_whole_turn(row) and not batch.in_reply[row]
-                features = calibration_features(mention, prob, stands_alone=is_alone)
+                setting = Setting(batch.in_reply[row], batch.passages.is_whole_turn(row))
+                features = calibration_features(mention, prob, setting)
                 seen[mention.item != SUICIDE].append((features, label == PRESENT))
     scaling = []
     for pairs in seen:
         if len({is_present for _, is_present in pairs}) < 2:
-            scaling.append([1.0, 0.0, 0.0, 0.0, 0.0, 0.0])
+            scaling.append([1.0, *[0.0] * 6])
         else:
             model = LogisticRegression(fit_intercept=False).fit(*zip(*pairs, strict=True))
             scaling.append(model.coef_[0].tolist())
