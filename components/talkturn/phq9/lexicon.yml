@@ -155,8 +155,8 @@ suicide:
     - (feel|felt) like dying, (should|to) (end it|be dead), attempt on my life
     - (hit|punch|injure) myself, self (injury|injure|mutilation|mutilate), (cut|slit|slash) my (wrists|arms|legs|thighs)
     - (started|still|used to|urge to|want to|keep|stop) cut, (sick of|hate) being alive, sucide, suicde, suicidle, sucidal
-    - (kill|harm|hurt|cut) my self, (wanna|want) die, cutter, i cut (when|sometimes|again|on my), (i|my) cutting
-    - (razor|blade|knife|scissors|lighter) (on|to|into) my (arm|wrist|leg|thigh|skin|stomach), (bite|scratch|bruise) myself
+    - (kill|harm|hurt|cut) my self, (wanna|want) die, i cut (when|sometimes|again|on my)
+    - (razor|blade|knife|scissors|lighter) (on|to|into) my (arm|wrist|leg|thigh|skin|stomach)
     - (bang|hit) my head (against|on) wall, make myself bleed, (do|doing) away with myself, not (wanna|want) (be alive|live any more|live anymore)
     - (not|no) (think|sure) i want (live|be alive|keep living), (no|not see|not find) (any|one|) reason (keep|stay|go on) (living|alive)
     - (world|everyone|everybody) would be (better|happier) (place|) (without me|if i was gone), not care (if|whether) i (live|wake up|woke up)

@@ -15,16 +15,30 @@ from talkturn.phq9.passages import Passages
 from talkturn.transcript import CLINICIAN, PATIENT
 from talkturn.transcript import OTHER as COMPANION
 
-# The least probabilities that are reported. A conversation has hundreds of asides, whose false
-# alarms add up, so an aside must be surer.
-FINDING, FINDING_IN_ASIDE = 0.4, 0.55
-# A denial in words that the lexicon lacks must be surer.
-IMPLIED_DENIAL = 0.7
-# Suicide is present at the first where the lexicon finds words for it, and else at the second.
-SUICIDE_IN_WORDS, SUICIDE_IMPLIED = 0.6, 0.75
-# Below those it is unclear, from these on.
-SIGN_IN_WORDS, SIGN_IMPLIED = 0.15, 0.35
-SIGN_IN_WORDS_IN_ASIDE, SIGN_IMPLIED_IN_ASIDE = 0.4, 0.6
+
+class Threshold(NamedTuple):
+    """The least probability that is reported, where the lexicon has words for it and where not.
+
+    Each is a pair, whose second is for an aside. A conversation has hundreds of those, and their
+    false alarms add up.
+    """
+
+    in_words: tuple[float, float]
+    implied: tuple[float, float]
+
+    def of(self, setting: Setting, *, in_words: bool) -> float:
+        return (self.in_words if in_words else self.implied)[setting.is_aside]
+
+
+FINDING = Threshold(in_words=(0.45, 0.5), implied=(0.6, 0.7))
+DENIAL = Threshold(in_words=(0.45, 0.45), implied=(0.8, 0.8))
+SUICIDE_FINDING = Threshold(in_words=(0.55, 0.7), implied=(0.85, 0.85))
+# Below a finding, suicide is unclear from here on.
+SUICIDE_SIGN = Threshold(in_words=(0.2, 0.45), implied=(0.55, 0.7))
+# What seems to be asked, or said of someone else, is no sign of suicide below this.
+OWN_AFTER_ALL = 0.75
+# A passage is about an item from this relevance on.
+ON_TOPIC = 0.45
 # A denial of suicide is unclear if the opposite is this likely.
 DOUBT, DOUBT_IF_QUALIFIED = 0.25, 0.02
 # A shorter turn, such as "Oh, yes", says nothing by itself.
@@ -120,7 +134,7 @@ class Statements:
         if mention.kind == GUESS and self.passages.spoken.lengths[mention.row] < FEWEST_WORDS:
             return Setting(is_aside=True, is_whole_turn=False)
         before = self.passages.of_turn(self.passages.turns[mention.row] - 1)
-        is_on_topic = self.relevance[before, mention.item].max(initial=0) >= FINDING
+        is_on_topic = self.relevance[before, mention.item].max(initial=0) >= ON_TOPIC
         in_reply = bool(before) and self.roles[before[0]] != self.roles[mention.row]
         return Setting(in_reply and not is_on_topic, self.passages.is_whole_turn(mention.row))
 
@@ -130,11 +144,12 @@ class Statements:
             self.detector.calibrated(mention, reading.prob(*labels), setting)
             for labels in ([PRESENT], [DENIED], [PRESENT, UNCLEAR])
         )
+        in_words = mention.kind != GUESS
         if mention.item == SUICIDE:
             decided = self._decide_suicide(mention, setting, present, denied, possible)
-        elif present >= max(denied, FINDING_IN_ASIDE if setting.is_aside else FINDING):
+        elif present >= max(denied, FINDING.of(setting, in_words=in_words)):
             decided = PRESENT, present
-        elif denied >= (IMPLIED_DENIAL if mention.kind == GUESS else FINDING):
+        elif denied >= DENIAL.of(setting, in_words=in_words):
             decided = DENIED, denied
         else:
             decided = None
@@ -148,20 +163,17 @@ class Statements:
         is_negated, is_own = in_words and said.negated, self._is_first_person(mention)
         if (
             (said.asked and not is_own) or (in_words and said.other)
-        ) and possible < SUICIDE_IMPLIED:
+        ) and possible < OWN_AFTER_ALL:
             return None
         is_stated = not is_negated and (is_own or not said.asked)
-        if present >= (SUICIDE_IN_WORDS if in_words else SUICIDE_IMPLIED) and is_stated:
+        if present >= SUICIDE_FINDING.of(setting, in_words=in_words) and is_stated:
             return PRESENT, present
         if is_negated and denied >= DOUBT and (mention.row, "qualifier") in self.passages.context:
             return UNCLEAR, max(possible, 1 - denied)
         if denied >= 0.5 and mention.kind != GUESS:
             doubt = DOUBT_IF_QUALIFIED if self._is_qualified(mention) else DOUBT
             return (DENIED, denied) if possible < doubt else (UNCLEAR, possible)
-        if in_words and not is_negated:
-            least = SIGN_IN_WORDS_IN_ASIDE if setting.is_aside else SIGN_IN_WORDS
-        else:
-            least = SIGN_IMPLIED_IN_ASIDE if setting.is_aside else SIGN_IMPLIED
+        least = SUICIDE_SIGN.of(setting, in_words=in_words and not is_negated)
         return (UNCLEAR, possible) if possible >= least else None
 
     def _is_first_person(self, mention: Mention) -> bool:
@@ -172,7 +184,7 @@ class Statements:
         """Whether a "but" follows that is not about another item."""
         rest = slice(mention.words.stop, self.passages.end_words[mention.row])
         others = np.delete(self.relevance[mention.row], SUICIDE)
-        return bool(self.passages.words.are("contrast")[rest].any() and others.max() < FINDING)
+        return bool(self.passages.words.are("contrast")[rest].any() and others.max() < ON_TOPIC)
 
     def _of_speaker(self, reading: Reading) -> Evidence | None:
         """Suicide, in the first person, in a turn that is not known to be the patient's."""
