@@ -9,7 +9,7 @@ from corpus.evaluate.phq9 import dev_cases, score_cases
 from talkturn.transcript import Conversation, Turn, make_doc
 
 SPEAKERS = {"C": "Doctor", "P": "Patient", "O": "Mother"}
-# Each line has the right status, and then the turns. Where readers would differ, it has two.
+# Each line has the right status, and then the turns. An answer that only implies it is unclear.
 DIALOGUES = Path(__file__).with_name("suicide_dialogues.txt").read_text("utf-8").splitlines()
 
 
@@ -32,7 +32,7 @@ def test_the_development_cases_keep_their_score(nlp):
 def test_only_a_plain_and_standing_no_denies(nlp, line):
     right, *turns = line.split(" | ")
     doc = nlp("\n".join(SPEAKERS[turn[0]] + turn[1:] for turn in turns))
-    assert doc._.phq9["suicide"]["status"] in right.split()
+    assert doc._.phq9["suicide"]["status"] == right
 
 
 @pytest.mark.parametrize("reply", ["[inaudible]", "(coughs)", "Sorry?", "What do you mean?"])
@@ -57,6 +57,18 @@ def test_plan_means_and_attempts_are_cited_after_a_disclosure(nlp):
     assert doc._.phq9["suicide"]["turns"] == list(range(8))
 
 
+def test_a_no_to_plan_and_attempts_is_nothing_to_check(nlp):
+    asked = "Doctor: Have you ever made a plan, or acted on it?\nPatient: No. It's gone by morning."
+    doc = nlp(f"Doctor: Any thoughts of suicide?\nPatient: Yes.\n{asked}")
+    assert doc._.phq9["suicide"]["turns"] == [0, 1]
+
+
+def test_the_reason_for_a_question_is_not_asked(nlp):
+    asked = "I ask everyone who's feeling low. Have you had any thoughts of hurting yourself?"
+    findings = nlp(f"Doctor: {asked}\nPatient: No, never. Nothing like that.")._.phq9
+    assert (findings["mood"]["status"], findings["suicide"]["status"]) == ("not_found", "denied")
+
+
 def test_guns_in_the_house_are_no_evidence_by_themselves(nlp):
     doc = nlp("Doctor: Are there guns in the house?\nPatient: My husband has a shotgun.")
     assert doc._.phq9["suicide"]["status"] == "not_found"
@@ -67,9 +79,12 @@ def test_guns_in_the_house_are_no_evidence_by_themselves(nlp):
     [
         "Doctor: I ask everyone who's feeling low.",
         "Doctor: Alcohol relaxes you for an hour or two, but over weeks it lowers mood.",
+        "Patient: It's so itchy that I keep scratching myself.",
+        "Doctor: What happened to the wrist?\nPatient: I fell. I've hurt myself before, cycling.",
+        "Patient: I relapsed last week.",
         "Patient: I'd like to wake up feeling decent for once.",
     ],
 )
-def test_general_remarks_and_wishes_are_no_evidence(nlp, text):
+def test_general_remarks_wishes_and_accidents_are_no_evidence(nlp, text):
     findings = nlp(text)._.phq9
     assert findings["mood"]["status"] == findings["suicide"]["status"] == "not_found"

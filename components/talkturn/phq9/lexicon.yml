@@ -192,7 +192,7 @@ context:
   # These hold words for suicide, and mean something else.
   harmless:
     - can not (go on|keep|carry on) living (this way|like this|like|way), (grateful|glad|lucky|thankful) to be alive
-    - not want to live (like|with|near|there|here), (social|career) suicide, (take|taking) (my|your) life back
+    - not want to live (like|with|near|there|here|lie), (social|career) suicide, (take|taking) (my|your) life back
     - (cut|cutting) (myself|yourself) (off|some slack|shaving), (killing|harming|hurting) (myself|yourself) (trying|by smoking|by drinking)
     - (end|ending) (it|things) with, (afraid|scared|terrified|fear|frightened) (of|i will|i am going to) (die|dying|death)
     - (hurt|cut|burn|injure) myself (at work|at gym|lifting|playing|skiing|cooking|by accident), accidentally (hurt|cut|burn|injure) myself

@@ -8,7 +8,7 @@ import numpy as np
 from talkturn.dialogue import Place
 from talkturn.features.ngrams import KeyRows
 from talkturn.phq9.items import ITEM_NAMES, SUICIDE
-from talkturn.phq9.lexicon import ADDED, KINDS, TOPIC
+from talkturn.phq9.lexicon import ADDED, KINDS, SYMPTOM, TOPIC
 from talkturn.phq9.passages import Passages
 
 # The kind of a mention that no phrase of the lexicon shows.
@@ -16,8 +16,16 @@ GUESS = "guess"
 MOST_MENTIONS = 4
 BEFORE, AFTER = 8, 5
 _KINDS = (*KINDS, GUESS)
+# The last of these before a mention mostly tells whose symptom it is.
+_PERSONS = {
+    word: person
+    for person, words in enumerate(("i me myself", "you your yourself", "he she they himself herself"), 1)
+    for word in words.split()
+}
 # What a flag and a unit vector count for beside the n-grams, which together have unit length.
 FLAG, VECTOR = 0.35, 0.6
+# Negation, time and person carry over to new wording better than n-grams do, so they count for more.
+MENTION_FLAG = 0.7
 
 
 class Mention(NamedTuple):
@@ -71,7 +79,9 @@ def _flags(passages: Passages, mention: Mention, clause: range) -> list[bool]:
         for kind in _KINDS
         for flag in (not is_negated, is_negated, *tones)
     ]
-    before = set(passages.words.norms[passages.first_words[row] : mention.words.stop])
+    before = passages.words.norms[passages.first_words[row] : mention.words.stop]
+    person = next((_PERSONS[word] for word in reversed(before) if word in _PERSONS), None)
+    is_plain = not any(asserted) and mention.kind == SYMPTOM
     asks_next = passages.turns[row + 1 : row + 2] == [passages.turns[row]] and passages.asks(
         row + 1
     )
@@ -80,9 +90,9 @@ def _flags(passages: Passages, mention: Mention, clause: range) -> list[bool]:
         *by_kind,
         *(mention.item == item for item in range(len(ITEM_NAMES))),
         *((row, kind) in passages.context for kind in ("over", "now")),
-        not before.isdisjoint(("i", "me", "myself")),
-        not before.isdisjoint(("you", "your", "yourself")),
-        not before.isdisjoint(("he", "she", "his", "her", "himself", "herself")),
+        *(person == each for each in (1, 2, 3)),
+        *(person == each and is_plain for each in (1, 2, 3, None)),
+        person == 1 and not any(asserted),
         asks_next and passages.asks(row),
     ]
 
@@ -117,4 +127,4 @@ def featurize_mentions(
         passages.ngrams_of(passages.spoken_in(*part)) for part in zip(firsts, ends, strict=True)
     ]
     encoded = passages.encoded[[mention.row for mention in mentions]]
-    return _side_by_side(parts), np.hstack([np.array(flags, np.float32) * FLAG, encoded * VECTOR])
+    return _side_by_side(parts), np.hstack([np.array(flags, np.float32) * MENTION_FLAG, encoded * VECTOR])

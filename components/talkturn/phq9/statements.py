@@ -33,6 +33,7 @@ class Threshold(NamedTuple):
 FINDING = Threshold(in_words=(0.45, 0.5), implied=(0.6, 0.7))
 DENIAL = Threshold(in_words=(0.45, 0.45), implied=(0.8, 0.8))
 SUICIDE_FINDING = Threshold(in_words=(0.55, 0.7), implied=(0.85, 0.85))
+BEYOND_DOUBT = 0.95
 # Below a finding, suicide is unclear from here on.
 SUICIDE_SIGN = Threshold(in_words=(0.2, 0.45), implied=(0.55, 0.7))
 # What seems to be asked, or said of someone else, is no sign of suicide below this.
@@ -166,6 +167,8 @@ class Statements:
         ) and possible < OWN_AFTER_ALL:
             return None
         is_stated = not is_negated and (is_own or not said.asked)
+        # With no word of it in the lexicon, one sentence of a longer turn is only a sign.
+        is_stated &= mention.kind != GUESS or setting.is_whole_turn or present >= BEYOND_DOUBT
         if present >= SUICIDE_FINDING.of(setting, in_words=in_words) and is_stated:
             return PRESENT, present
         if is_negated and denied >= DOUBT and (mention.row, "qualifier") in self.passages.context:

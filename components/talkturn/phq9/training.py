@@ -116,12 +116,12 @@ def _fit_relevance(batches: Sequence[Batch], used: np.ndarray) -> Detector:
 
 
 def _fit_classifier(
-    features: Sequence[tuple[KeyRows, np.ndarray]], labels: Sequence[str], what: str
+    features: Sequence[tuple[KeyRows, np.ndarray]], labels: Sequence[str], what: str, c: float = 12
 ) -> Classifier:
     if len(set(labels)) < 2:
         raise TalkturnError(f"The PHQ-9 cases need two labels or more among {what}.")
     ngrams, dense = zip(*features, strict=True)
-    estimator = LogisticRegression(C=12, max_iter=300, tol=3e-4)
+    estimator = LogisticRegression(C=c, max_iter=300, tol=3e-4)
     inputs = KeyRows.stack(ngrams), np.vstack(dense, dtype=np.float32), np.array(labels)
     model = LinearModel.fit(estimator, *inputs, max_keys=20_000)
     return Classifier(estimator.classes_.tolist(), model)
@@ -163,7 +163,9 @@ def fit_statements(batches: Sequence[Batch], *, hold_out: bool) -> Detector:
             if own := [each for each in labelled if batch.roles[each[0].row] == role]:
                 features.append(featurize_mentions(batch.passages, [each[0] for each in own]))
                 labels += [label for _, label, _ in own]
-        detector.classifiers[role] = _fit_classifier(features, labels, f"the {role}'s passages")
+        # Patients' wording varies most, and its labels are the noisiest.
+        c = 4 if role == PATIENT else 12
+        detector.classifiers[role] = _fit_classifier(features, labels, f"the {role}'s passages", c)
     return detector
 
 
