@@ -69,6 +69,22 @@ def test_the_reason_for_a_question_is_not_asked(nlp):
     assert (findings["mood"]["status"], findings["suicide"]["status"]) == ("not_found", "denied")
 
 
+@pytest.mark.parametrize(
+    ("question", "status"),
+    [
+        ("Do you smoke?", "not_found"),
+        ("Do you have any questions?", "not_found"),
+        ("Do you feel like trying it?", "not_found"),
+        ("Have you had any?", "present"),
+        ("Has that happened to you?", "present"),
+        ("Is that something you've experienced?", "present"),
+    ],
+)
+def test_only_a_question_that_refers_back_asks_about_a_remark(nlp, question, status):
+    doc = nlp(f"Doctor: Some people on this drug have suicidal thoughts. {question}\nPatient: Yes.")
+    assert doc._.phq9["suicide"]["status"] == status
+
+
 def test_guns_in_the_house_are_no_evidence_by_themselves(nlp):
     doc = nlp("Doctor: Are there guns in the house?\nPatient: My husband has a shotgun.")
     assert doc._.phq9["suicide"]["status"] == "not_found"

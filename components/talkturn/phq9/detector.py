@@ -57,7 +57,12 @@ def calibration_features(mention: Mention, prob: float, setting: Setting) -> lis
     """Indirect wording means much less in an aside, or in the middle of a story."""
     prob, is_guess = min(max(prob, 1e-4), 0.999), mention.kind == GUESS
     stands_alone = setting.is_whole_turn and not setting.is_aside
-    kinds = [mention.kind == TOPIC, is_guess, is_guess and setting.is_aside, is_guess and stands_alone]
+    kinds = [
+        mention.kind == TOPIC,
+        is_guess,
+        is_guess and setting.is_aside,
+        is_guess and stands_alone,
+    ]
     return [log(prob / (1 - prob)), *kinds, setting.is_aside, 1]
 
 

@@ -177,8 +177,14 @@ context:
   now:
     - now, lately, recently, still, again, these days, currently, this (week|month), since, keep, always, every
   refers_back:
-    - (happened|happen|true|so|case) (to|for) you, (anything|something|thoughts|feelings|felt|feel) like (that|this)
-    - (felt|feel) (that|this) way, (those|these|such) (thoughts|feelings), (what|how) about you, have you ?, do you ?
+    # "that", "so" and "to" are ignored in a phrase, so the question mark stands for what follows.
+    - (happened|happen|happening|true|case|apply|applies) (to|for) you, (anything|something|thoughts|feelings) like (that ?|this|that yourself|that before)
+    - (felt|feel|feeling) (that|this) way, (felt|feel) like (that ?|this), (those|these|such) (thoughts|feelings), (what|how) about you
+    - (have|do|are) you ?, is that you, (had|have|having|get|noticed|experienced|felt|thought about) (any|any of|) (that ?|this ?|it ?|those|these)
+    - (crossed|cross|been on) your mind, sound familiar, (something|anything) (you|you have) (think|thought|experienced|had|felt)
+  # In answer to a question on suicide.
+  attempt:
+    - i (tried|attempted) (last week|last month|last night|yesterday|recently|again|to do it)
   risk:
     - (have|got|made) (any|) plan, method, gun, firearm, weapon, rope, access, stockpiled, attempt, ever tried
     - tried before, intend, intent, intention, act on, do it, done anything, take any of, did you take, note

@@ -19,12 +19,14 @@ _KINDS = (*KINDS, GUESS)
 # The last of these before a mention mostly tells whose symptom it is.
 _PERSONS = {
     word: person
-    for person, words in enumerate(("i me myself", "you your yourself", "he she they himself herself"), 1)
+    for person, words in enumerate(
+        ("i me myself", "you your yourself", "he she they himself herself"), 1
+    )
     for word in words.split()
 }
 # What a flag and a unit vector count for beside the n-grams, which together have unit length.
 FLAG, VECTOR = 0.35, 0.6
-# Negation, time and person carry over to new wording better than n-grams do, so they count for more.
+# Negation, time and person carry over to new wording better than n-grams, so they count for more.
 MENTION_FLAG = 0.7
 
 
@@ -127,4 +129,6 @@ def featurize_mentions(
         passages.ngrams_of(passages.spoken_in(*part)) for part in zip(firsts, ends, strict=True)
     ]
     encoded = passages.encoded[[mention.row for mention in mentions]]
-    return _side_by_side(parts), np.hstack([np.array(flags, np.float32) * MENTION_FLAG, encoded * VECTOR])
+    return _side_by_side(parts), np.hstack(
+        [np.array(flags, np.float32) * MENTION_FLAG, encoded * VECTOR]
+    )

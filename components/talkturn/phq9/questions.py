@@ -96,6 +96,8 @@ class Questions:
         # "Some people think of suicide. Has that happened to you?"
         refers_back = (row + 1, "refers_back") in passages.context and passages.asks(row + 1)
         if refers_back and passages.turns[row + 1] == place.turn and mention.kind == SYMPTOM:
+            if np.delete(passages.match_flags[row + 1], item, axis=0).any():
+                return None
             asked = passages.place(row + 1)
             both = place._replace(end=asked.end)
             if reading.relevance >= ASKED:
@@ -164,6 +166,8 @@ class Questions:
         if answer is None or frame == ASKS_DETAIL:
             return UNCLEAR, frames[frame]
         exchange, polarity = answer.exchange, answer.exchange.polarity
+        if question.item == SUICIDE and (reply.row, "attempt") in self.passages.context:
+            return PRESENT, 1.0
         if not self.passages.spoken.lengths[reply.row] and polarity not in (YES, NO):
             return UNCLEAR, 1.0
         if frame == ASKS_CAUSE:

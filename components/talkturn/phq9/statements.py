@@ -121,6 +121,8 @@ class Statements:
                 yield place, found
         for place, reading in self.as_clinician.items():
             found = self._decide(reading) if self.roles[place[0]] == CLINICIAN else None
+            if place in self.as_patient and self._of_speaker(self.as_patient[place]):
+                continue
             if found and found.status != UNCLEAR and not self._is_disputed(reading.mention):
                 yield place, found
 
@@ -162,16 +164,15 @@ class Statements:
         in_words = mention.kind == SYMPTOM
         said = self.passages.dialogue.assertions.of(mention.words)
         is_negated, is_own = in_words and said.negated, self._is_first_person(mention)
-        if (
-            (said.asked and not is_own) or (in_words and said.other)
-        ) and possible < OWN_AFTER_ALL:
+        if ((said.asked and not is_own) or (in_words and said.other)) and possible < OWN_AFTER_ALL:
             return None
         is_stated = not is_negated and (is_own or not said.asked)
         # With no word of it in the lexicon, one sentence of a longer turn is only a sign.
         is_stated &= mention.kind != GUESS or setting.is_whole_turn or present >= BEYOND_DOUBT
         if present >= SUICIDE_FINDING.of(setting, in_words=in_words) and is_stated:
             return PRESENT, present
-        if is_negated and denied >= DOUBT and (mention.row, "qualifier") in self.passages.context:
+        is_qualified = (mention.row, "qualifier") in self.passages.context
+        if is_negated and denied + possible >= DOUBT and is_qualified:
             return UNCLEAR, max(possible, 1 - denied)
         if denied >= 0.5 and mention.kind != GUESS:
             doubt = DOUBT_IF_QUALIFIED if self._is_qualified(mention) else DOUBT
