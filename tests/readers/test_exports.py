@@ -132,3 +132,28 @@ def test_another_keyboards_apostrophe_still_denies(sign, nlp, write, said):
     assert doc._.phq9["suicide"]["status"] == "denied"
     assert [(fact["name"], fact["status"]) for fact in doc._.facts] == [("chest pain", "denied")]
     assert said(write("a.txt", text)) == [("Patient", plain)]
+
+
+@pytest.mark.parametrize(
+    ("plain", "typeset"),
+    [
+        ("fl", "ﬂ"),
+        ("-", "\u2011"),
+        ("No", "\u202aNo\u200b"),
+        ("harm.", "harm.\u200f"),
+        ("harm.", "harm._x000D_"),
+        (". ", ".<br />"),
+        (". ", ".\\r\\n"),
+        (" ", "&nbsp;"),
+    ],
+)
+def test_typesetting_and_escaped_breaks_change_no_word(plain, typeset, write, said):
+    text = "No reflux. I think about self-harm."
+    path = write("a.csv", f"speaker,text\nPatient,{text.replace(plain, typeset)}")
+    assert said(path) == [("Patient", text)]
+
+
+@pytest.mark.parametrize("hyphen", "\u2010\u2011")
+def test_a_typeset_hyphen_in_a_string(hyphen, nlp):
+    doc = nlp(f"Patient: I think about self{hyphen}harm.")
+    assert doc._.phq9["suicide"]["status"] == "present"

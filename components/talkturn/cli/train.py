@@ -86,9 +86,7 @@ def _train(options: argparse.Namespace) -> Trained:
             progress=progress,
         )
     if trained.notes_left_out:
-        tell(
-            f"Left out {counted(trained.notes_left_out, 'label')} of several words, used only once."
-        )
+        tell(f"Left out {counted(trained.notes_left_out, 'label')} used once, like a note or name.")
     return trained
 
 

@@ -15,7 +15,7 @@ from spacy.tokens import Doc
 CACHED_WORDS = 100_000
 # As in "s- slightly".
 _BROKEN_OFF = re.compile(r"(?!no-|co-)[a-z]{1,2}-+")
-_PLAIN_QUOTES = str.maketrans("’‘`´ʼ′İ", "''''''i")
+_PLAIN_QUOTES = str.maketrans("’‘`´ʼ′\u2010\u2011İ", "''''''--i")
 _IRREGULAR = {
     "swollen": "swell", "slept": "sleep", "threw": "throw", "thrown": "throw", "bled": "bleed",
     "lost": "lose", "took": "take", "taken": "take", "drank": "drink", "ate": "eat",

@@ -5,22 +5,23 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from talkturn.intents.masking import DRUG
 from talkturn.intents.results import UNKNOWN, Cluster, Message, intent_key
 from talkturn.intents.role_model import RoleModel
 from talkturn.intents.scores import majority_intents
 from talkturn.intents.terms import (
     cluster_phrases,
     name_from,
-    name_words,
     proper_nouns,
     without_overlap,
 )
+from talkturn.typed_labels import public_words
 
 
 def describe_clusters(models: Sequence[RoleModel], messages: Sequence[Message]) -> list[Cluster]:
     """A cluster takes its majority label as its name if it has one, and else its terms."""
     sampled = (messages[wording.rows[0]].text for model in models for wording in model.sample)
-    public = name_words() - proper_nouns(sampled)
+    public = (public_words() | {DRUG}) - proper_nouns(sampled)
     taken = {UNKNOWN, *(intent_key(message.label) for message in messages if message.label)}
     clusters: list[Cluster] = []
     for model in models:

@@ -1,7 +1,6 @@
 """Reading an export of messages, and the table in which a user has renamed the clusters."""
 
 import logging
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,10 +9,9 @@ from typing import Any
 from talkturn.errors import InputError
 from talkturn.intents.results import RESERVED, UNKNOWN, Cluster, Message, intent_key, sender_role
 from talkturn.intents.sampling import MOST_CLUSTERS
-from talkturn.intents.terms import name_words
 from talkturn.readers import column_names, read_table
 from talkturn.readers.tables import Row, Table
-from talkturn.typed_labels import is_free_text, stray_sentences, usual_spellings
+from talkturn.typed_labels import is_free_text, stray_names, stray_sentences, usual_spellings
 
 logger = logging.getLogger("talkturn")
 
@@ -46,7 +44,8 @@ def read_messages(
     if is_free_text(typed):
         raise InputError(table.source, f"'{label}' holds free text, and not the names of intents")
     # A label is saved with the router, so a note that strayed into the column must not become one.
-    strays, messages = _strays([spellings[label] for label in typed if label in spellings]), []
+    labels = [spellings[each] for each in typed if each and intent_key(each) != UNKNOWN]
+    strays, messages = stray_sentences(labels) | stray_names(labels), []
     for line, cells in _rows(table):
         given = spellings.get(cells[label]) if label else None
         if given in strays:
@@ -64,18 +63,6 @@ def read_messages(
     if not role_column and 0 < with_role < len(messages) / 2:
         return [replace(message, role=None) for message in messages]  # It is a column of names.
     return messages
-
-
-def _strays(labels: list[str]) -> set[str]:
-    """Labels that stand once and may be a note or somebody's name. `rx_query` is neither."""
-    once = (label for label, count in Counter(labels).items() if count == 1)
-    return stray_sentences(labels) | {
-        label
-        for label in once
-        if not re.fullmatch(r"[a-z]+(?:_[a-z\d]+)+|\w?\d{0,3}", label)
-        and not name_words().issuperset(re.findall(r"[^\W_]+", label.lower()))
-        and intent_key(label) != UNKNOWN
-    }
 
 
 def _rows(table: Table) -> Iterator[Row]:

@@ -4,8 +4,6 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
-from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -51,12 +49,6 @@ def cluster_phrases(texts: Sequence[str], labels: np.ndarray, count: int) -> lis
         best = np.argsort(-scores, kind="stable")[:CANDIDATES]
         found.append([phrases[index] for index in best if scores[index] > 0])
     return found
-
-
-@cache
-def name_words() -> frozenset[str]:
-    lines = Path(__file__).with_name("name_words.txt").read_text(encoding="utf-8").splitlines()
-    return frozenset(word for line in lines if line[0] != "#" for word in line.split()) | {DRUG}
 
 
 def name_from(phrases: Sequence[str], public: frozenset[str]) -> str:

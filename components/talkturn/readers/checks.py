@@ -10,7 +10,14 @@ from talkturn.readers.files import check_decoded
 from talkturn.transcript import Turn
 from talkturn.transcript.word_tokenizer import plain_apostrophes
 
-_UNSEEN = re.compile("[\xad\u2060\ufeff]")
+# Soft hyphens, spaces of no width and marks of direction are dropped.
+_TYPOGRAPHY = str.maketrans(
+    dict.fromkeys("\xad\u200b\u200e\u200f\u202a\u202b\u202c\u2060\u2066\u2067\u2068\u2069\ufeff")
+    | {"\xa0": " ", "\u2010": "-", "\u2011": "-"}
+    | {ligature: normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄ"}
+)
+# A line break or space as Excel, HTML or a database's export writes it.
+_ESCAPED_SPACE = re.compile(r"(?:_x000[AD]_|<(?:br|BR) ?/?>|&nbsp;|(?<=[.,?! ])(?:\\r|\\n)++)++")
 # An apostrophe that an export escaped or lost. Without it, `don't` would be no denial.
 _APOSTROPHE = re.compile(
     r"\\{1,2}'|&(?:amp;)?(?:#0?39|#x27|#8217|apos|rsquo);"
@@ -57,8 +64,8 @@ def _plain(text: str) -> str:
     text = plain_apostrophes(text)
     if any(sign in text for sign in ("\\", "&", "?t", "?T", "' t", "’ t")):
         text = _APOSTROPHE.sub("'", text)
+    if any(sign in text for sign in ("\\", "&", "<", "_x")):
+        text = _ESCAPED_SPACE.sub(" ", text).strip()
     if text.isascii():
         return text
-    return normalize("NFC", _UNSEEN.sub("", text.encode(errors="replace").decode())).replace(
-        "\xa0", " "
-    )
+    return normalize("NFC", text.encode(errors="replace").decode().translate(_TYPOGRAPHY))

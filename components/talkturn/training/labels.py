@@ -5,12 +5,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from talkturn.errors import InputError
+from talkturn.mi.coding.behaviours import TURN_CODES
 from talkturn.readers import read_table
+from talkturn.topics.names import TOPIC_NAMES
 from talkturn.transcript import Conversation
-from talkturn.typed_labels import is_free_text, stray_sentences, usual_spellings
+from talkturn.typed_labels import is_free_text, stray_names, stray_sentences, usual_spellings
 
 MIN_ROWS, MAX_LABELS = 10, 300
 UNCODED = {"", "n/a", "#n/a"}
+OUR_LABELS = {label.lower() for label in (*TOPIC_NAMES, *TURN_CODES, "question", "reflection")}
 OLD_COLUMN = ("from", "old", "code", "label", "topic")
 NEW_COLUMN = ("to", "new", "merged", "group")
 
@@ -72,15 +75,17 @@ def check_labels(
         for number, label in enumerate(each):
             if label in sentences:
                 place = f"turn {number} of the conversation '{conversation.id}'"
-                cause = f"{column} has a sentence or contact details for a label in {place}; shorten or empty it"
+                found = f"{column} has a sentence or contact details for a label in {place}"
+                cause = f"{found}; shorten or empty it"
                 raise InputError(conversation.source or source, cause)
 
 
 def without_notes(labels: list[list[str | None]]) -> tuple[list[list[str | None]], int]:
-    """Leave out the labels of several words that stand once, and count them.
+    """Leave out the labels that stand once and are no known code or plain word, and count them.
 
     Nothing can be learned of such a label, and it may be a note or somebody's name.
     """
     counts = Counter(label for each in labels for label in each if label)
     notes = {label for label, count in counts.items() if count == 1 and len(label.split()) > 1}
+    notes |= {label for label in stray_names(counts.elements()) if label.lower() not in OUR_LABELS}
     return [[None if label in notes else label for label in each] for each in labels], len(notes)

@@ -93,7 +93,7 @@ class WordTokenizer(Tokenizer):
 
     def words(self, text: str) -> Doc:
         """The tokens alone."""
-        if (plain := plain_apostrophes(text)) != text:
+        if (plain := plain_apostrophes(text).replace("\u2010", "-").replace("\u2011", "-")) != text:
             cut = self.words(plain)
             words = [text[token.idx : token.idx + len(token)] for token in cut]
             doc = Doc(self.vocab, words, [bool(token.whitespace_) for token in cut])
