@@ -10,6 +10,7 @@ from spacy.attrs import IDX, IS_SPACE, LENGTH, LOWER
 from spacy.strings import hash_string
 from spacy.tokens import Doc
 
+from talkturn.dialogue.arrays import changes
 from talkturn.dialogue.forms import BITS, CLITICS, Form, form_of, forms_of, mask
 from talkturn.transcript import get_column
 from talkturn.transcript.alignment import is_retokenized
@@ -22,6 +23,11 @@ MARK = re.compile(
     re.IGNORECASE,
 )
 _MERGED_WORD = re.compile(r"\w+?(?=n['’]t\b)|n['’]t\b|['’]\w+|\d+\.\d+|\w+|\S")
+
+
+@cache
+def _key(norm: str) -> np.ndarray:
+    return np.array(hash_string(norm), dtype=np.uint64)
 
 
 @cache
@@ -67,14 +73,14 @@ class Words:
         self.ends = np.minimum(self.starts + places[rows, 1], lengths[self.turns])
         # The first word of each turn, and the end of the last.
         self.turn_starts = np.searchsorted(self.turns, np.arange(len(self.texts) + 1))
-        self.opens_turn = np.ones(len(self.tokens), dtype=bool)
-        self.opens_turn[1:] = self.turns[1:] != self.turns[:-1]
+        self._turn_starts = self.turn_starts.tolist()
+        self.opens_turn = changes(self.turns)
         self._take(forms_of(doc, table[rows, 0].tolist()))
         self.in_mark = self._find_marks()
         self.bits[self.in_mark] = 0
         self._shifted = {0: self.bits}
         self._in_turn: dict[int, np.ndarray] = {}
-        self.streams: dict[Any, tuple[Doc, np.ndarray]] = {}
+        self.streams: dict[Any, tuple[list[str], list[int]]] = {}
 
     def _take(self, forms: list[Form]) -> None:
         norms, stems, packed = zip(*forms, strict=True) if forms else ((), (), ())
@@ -103,13 +109,14 @@ class Words:
 
     def between(self, turn: int, start: int, end: int) -> range:
         """The words that overlap these characters of a turn."""
-        starts, ends, turn_starts = self._places
-        first, stop = turn_starts[turn], turn_starts[turn + 1]
+        _, starts, ends = self.places
+        first, stop = self._turn_starts[turn : turn + 2]
         return range(bisect_right(ends, start, first, stop), bisect_left(starts, end, first, stop))
 
     @cached_property
-    def _places(self) -> tuple[list[int], list[int], list[int]]:
-        return self.starts.tolist(), self.ends.tolist(), self.turn_starts.tolist()
+    def places(self) -> tuple[list[int], list[int], list[int]]:
+        """`turns`, `starts` and `ends` as lists, from which single items come much faster."""
+        return self.turns.tolist(), self.starts.tolist(), self.ends.tolist()
 
     def are(self, *classes: str, at: int = 0) -> np.ndarray:
         """Whether each word, or its neighbour `at` places on in the turn, is of these classes."""
@@ -129,7 +136,7 @@ class Words:
         return shifted
 
     def equal(self, norm: str) -> np.ndarray:
-        return self.norm_keys == _keys((norm,))[0]
+        return self.norm_keys == _key(norm)
 
     def among(self, norms: tuple[str, ...], *, at: int = 0) -> np.ndarray:
         """Whether each word, or its neighbour `at` places on, is one of a few."""

@@ -50,7 +50,7 @@ class Visit:
     ) -> None:
         self.dialogue, self.vocabulary = dialogue, vocabulary
         self.words = words = dialogue.words
-        self.turns: list[int] = words.turns.tolist()
+        self.turns, self._starts, self._ends = words.places
         # Normal spellings, with nothing in place of a hesitation or a comma.
         is_silent = (words.is_noise | words.equal(",")).tolist()
         self.spoken = ["" if mute else n for n, mute in zip(words.norms, is_silent, strict=True)]
@@ -151,10 +151,7 @@ class Visit:
         return self.plain(range(end, min(self.sentence(end - 1).stop, end + reach)))
 
     def place(self, span: range) -> Place:
-        words = self.words
-        return Place(
-            self.turns[span.start], int(words.starts[span.start]), int(words.ends[span[-1]])
-        )
+        return Place(self.turns[span.start], self._starts[span.start], self._ends[span[-1]])
 
     def span(self, place: Place) -> range:
         return self.words.between(*place)
