@@ -62,7 +62,7 @@ def test_textrank_solves_the_papers_equation():
 
 def test_a_word_is_ranked_within_its_own_slice():
     rows = rows_of(*[[word, 9] for word in range(8)], *[[8]] * 6)
-    ranks = importance(KeyRows(rows.keys.astype(int), rows.rows, rows.count), np.arange(14))
+    ranks = importance(KeyRows(rows.keys.astype(int), rows.rows, rows.count), slice_numbers(14))
     assert ranks[1] == pytest.approx(0.22 + 7 * 0.78 * 0.22)
     assert ranks[15] == pytest.approx(0.22 + 0.78 * 0.22)
 

@@ -1,14 +1,13 @@
 """Thinc layers over the rows of a Batch. Each gives a row the same result in any batch."""
 
 from collections.abc import Callable
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from thinc.api import Model
 
 from talkturn.learning.inputs import Batch
-from talkturn.learning.linear import softmax
+from talkturn.learning.linear import multiply_apart, softmax
 
 # Values with a row for each of the batch's. A gradient is the values alone.
 Values = tuple[np.ndarray, Batch]
@@ -29,10 +28,8 @@ def dropout_mask(shape: tuple[int, ...], rate: float) -> np.ndarray:
 
 
 def multiply(values: np.ndarray, weights: Any, batch: Batch, is_train: bool) -> np.ndarray:
-    """BLAS rounds differently at different sizes, so predictions go a conversation at a time."""
-    if is_train or len(batch.parts) == 1:
-        return values @ weights
-    return np.concatenate([values[a:b] @ weights for a, b in pairwise([0, *batch.ends.tolist()])])
+    """A prediction does not depend on the batch."""
+    return multiply_apart(values, weights, () if is_train else batch.ends.tolist())
 
 
 def linear(width: int | None = None, *, backprop_inputs: bool = True) -> Layer:

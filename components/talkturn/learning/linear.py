@@ -1,6 +1,9 @@
 """Linear models on n-grams and dense features: scikit-learn fits them, NumPy runs them."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -16,6 +19,13 @@ def sigmoid(scores: np.ndarray) -> np.ndarray:
 def softmax(scores: np.ndarray) -> np.ndarray:
     exps = np.exp(scores - scores.max(axis=-1, keepdims=True))
     return exps / exps.sum(axis=-1, keepdims=True)
+
+
+def multiply_apart(values: np.ndarray, weights: np.ndarray, ends: Sequence[int]) -> np.ndarray:
+    """BLAS rounds differently at different sizes, so products go a conversation at a time."""
+    if len(ends) < 2:
+        return values @ weights
+    return np.concatenate([values[first:end] @ weights for first, end in pairwise([0, *ends])])
 
 
 @dataclass(frozen=True)
@@ -56,12 +66,18 @@ class LinearModel:
             bias.astype(np.float32),
         )
 
-    def scores(self, ngrams: KeyRows, dense: np.ndarray) -> np.ndarray:
-        lexical = self.tfidf.project(ngrams, self.ngram_weights)
-        return lexical + dense @ self.dense_weights + self.bias
+    def scores(self, ngrams: KeyRows, dense: np.ndarray, ends: Sequence[int] = ()) -> np.ndarray:
+        """`ends` are those of each conversation's rows, if there are several."""
+        lexical = self.tfidf.project(ngrams, self._ngram_table)
+        return lexical + multiply_apart(dense, self.dense_weights, ends) + self.bias
+
+    @cached_property
+    def _ngram_table(self) -> np.ndarray:
+        """NumPy is slow to convert half precision."""
+        return self.ngram_weights.astype(np.float32)
 
     def get_state(self) -> dict[str, Any]:
-        return {**vars(self), "tfidf": vars(self.tfidf)}
+        return asdict(self)
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:

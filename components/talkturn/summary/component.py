@@ -1,6 +1,6 @@
 """`talkturn_summarizer`: writes `doc._.summary`."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -8,10 +8,9 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from talkturn.component import ConversationPipe, batch_by_tokens, one_blas_thread
 from talkturn.errors import TalkturnError
+from talkturn.learning.batch_pipe import BatchPipe
 from talkturn.stored import bundled_state
-from talkturn.transcript import ensure_turns
 
 if TYPE_CHECKING:
     from talkturn.summary.salience import Salience
@@ -19,7 +18,7 @@ if TYPE_CHECKING:
 FOCUSES = ("visit", "phq9")
 
 
-class Summarizer(ConversationPipe):
+class Summarizer(BatchPipe):
     """`words` and `focus` may be changed at any time."""
 
     format_version = 2
@@ -52,22 +51,7 @@ class Summarizer(ConversationPipe):
         elif self.salience is None:
             raise TalkturnError(f"Set 'notes' in [initialize.components.{self.name}] to train it.")
 
-    def annotate(self, doc: Doc) -> None:
-        self._summarize([doc])
-
-    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        for batch in batch_by_tokens(stream):
-            try:
-                for doc in batch:
-                    ensure_turns(doc)
-                with one_blas_thread():
-                    self._summarize(batch)
-            except Exception:
-                # One at a time, spaCy's error handler gets the Doc that failed.
-                batch = list(super().pipe(batch, batch_size=batch_size))
-            yield from batch
-
-    def _summarize(self, docs: list[Doc]) -> None:
+    def annotate_batch(self, docs: list[Doc]) -> None:
         from talkturn.summary.summarize import summarize
 
         if self.salience is None:

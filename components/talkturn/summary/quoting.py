@@ -29,7 +29,7 @@ _STRAY_MARKS = re.compile(
 _SLIPS = re.compile(
     r"\b(i|it|that|my|and|we|he|she|they|you|what|\w+'\w+)-+ ?(?=\1\b)"
     r"|\[(?:laugh|chuckl|crosstalk)\w*\] ?"
-    r"|(?:(?<=\bthe)|(?<=\bmy)|(?<=\byour)|(?<=\bif)|(?<=\bor)),",
+    r"|,(?:(?<=\bthe,)|(?<=\bmy,)|(?<=\byour,)|(?<=\bif,)|(?<=\bor,))",
     re.IGNORECASE,
 )
 _OPEN_ENDS = frozenset(["the", "a", "an", "my", "your", "and", "or", "but", "if", "because", "i"])

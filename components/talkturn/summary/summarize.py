@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from spacy.tokens import Doc
+from spacy.vectors import Vectors
 
 from talkturn.dialogue import read
 from talkturn.errors import TalkturnError
@@ -34,17 +35,21 @@ def summarize(docs: Sequence[Doc], salience: Salience, *, words: int, focus: str
         LineWriter(Statements(read(doc), each), get_column(doc, "role"))
         for doc, each in zip(docs, parts, strict=True)
     ]
-    appraisals = [
-        salience.appraise(writer.statements, writer.roles, doc.vocab.vectors)
-        if writer.statements.all
-        else None
-        for doc, writer in zip(docs, writers, strict=True)
-    ]
+    appraisals = _appraisals(writers, salience, docs[0].vocab.vectors) if docs else []
     candidates = [
         _items(*each, words, focus) for each in zip(docs, writers, appraisals, strict=True)
     ]
     for doc, writer, each in zip(docs, writers, candidates, strict=True):
         doc._.summary = _lines(doc, writer, each, words, focus)
+
+
+def _appraisals(
+    writers: list[LineWriter], salience: Salience, vectors: Vectors
+) -> list[Appraisal | None]:
+    """None where nothing is stated."""
+    stating = [writer for writer in writers if writer.statements.all]
+    found = salience.appraise([w.statements for w in stating], [w.roles for w in stating], vectors)
+    return [next(found) if writer.statements.all else None for writer in writers]
 
 
 def _lines(

@@ -17,7 +17,8 @@ from talkturn.dialogue import read, stem
 from talkturn.errors import InputError
 from talkturn.features.ngrams import KeyRows
 from talkturn.learning.linear import LinearModel
-from talkturn.summary.salience import Appraisal, Salience
+from talkturn.summary.salience import Salience
+from talkturn.summary.statement_features import StatementFeatures
 from talkturn.summary.statements import Statements
 from talkturn.transcript import Conversation, Turn, get_column, make_doc
 
@@ -42,18 +43,15 @@ def fit_salience(nlp: Language, path: Path, sections: list[str] | None = None) -
         doc = make_doc(nlp, Conversation("", turns))
         if not len(read(doc).words) or not (statements := Statements(read(doc))).all:
             continue
-        appraisal = Appraisal(statements, get_column(doc, "role"))
-        keys, rows = appraisal.features(nlp.vocab.vectors)
+        features = StatementFeatures([statements], [get_column(doc, "role")])
         said: list[list[str]] = [[] for _ in statements.all]
-        for at, row in zip(
-            appraisal.words.keys.tolist(), appraisal.words.rows.tolist(), strict=True
-        ):
+        for at, row in zip(features.words.keys.tolist(), features.words.rows.tolist(), strict=True):
             said[row].append(statements.words.stems[at])
         values, weight = _targets(said, note, order, is_excerpt)
-        ngrams.append(keys)
-        dense.append(rows)
+        ngrams.append(features.ngrams)
+        dense.append(features.dense(nlp.vocab.vectors))
         targets.append(values)
-        weights.append(appraisal.lengths * weight)
+        weights.append(features.lengths * weight)
     if not ngrams:
         raise InputError(path, "nothing is said in the conversations that have a note")
     model = LinearModel.fit(

@@ -25,14 +25,12 @@ def textrank(sources: np.ndarray, targets: np.ndarray, count: int) -> np.ndarray
     return scores
 
 
-def importance(types: KeyRows, pairs: np.ndarray) -> np.ndarray:
+def importance(types: KeyRows, slices: np.ndarray) -> np.ndarray:
     """The TextRank of each word in the graph of its slice.
 
-    `types` numbers the distinct words of each row, and `pairs` each row's exchange. A slice's
+    `types` numbers the distinct words of each row, and `slices` each row's slice. A slice's
     graph has a vertex for each distinct word, and an edge from each word to the next.
     """
-    distinct, pair_of_row = np.unique(pairs, return_inverse=True)
-    slices = slice_numbers(len(distinct))[pair_of_row]
     found, vertices = np.unique(
         slices[types.rows] * len(types.keys) + types.keys, return_inverse=True
     )
