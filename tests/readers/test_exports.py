@@ -157,3 +157,13 @@ def test_typesetting_and_escaped_breaks_change_no_word(plain, typeset, write, sa
 def test_a_typeset_hyphen_in_a_string(hyphen, nlp):
     doc = nlp(f"Patient: I think about self{hyphen}harm.")
     assert doc._.phq9["suicide"]["status"] == "present"
+
+
+@pytest.mark.parametrize(
+    ("added", "noticed"),
+    [("Zoloft: Twice a day.\nLasix: Mornings.", [2, 3]), ("Ann: He never sleeps.", [])],
+)
+def test_a_list_that_reads_as_speakers_is_noticed(added, noticed, write):
+    rows = lines("{name}: {text}")
+    [talk] = read(write("a.txt", "\n".join([*rows[:2], added, *rows[2:]])))
+    assert [notice["turn"] for notice in talk.notices] == noticed

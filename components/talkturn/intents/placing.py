@@ -34,7 +34,7 @@ def fit_router(
     members: dict[_Route, Counter[int]] = defaultdict(Counter)
     for group in groups:
         labels, own = group.spread_labels(), _own(group, clusters)
-        for index in group.copies:
+        for index in group.copies.tolist():
             cluster, label = own[group.labels[index]], labels[index]
             routes.append(_Route(group.role, label or cluster.name, None if label else cluster.id))
             members[routes[-1]][cluster.id] += 1

@@ -75,9 +75,9 @@ class OutputFolder:
             raise
         (self.path / PLAN).unlink()
         self.set_aside = set_aside
-        for name in {parent for gone in earlier for parent in Path(gone).parents[:-1]}:
+        for emptied in {parent for gone in earlier for parent in Path(gone).parents[:-1]}:
             with suppress(OSError):  # Only a folder that is now empty goes.
-                (self.path / name).rmdir()
+                (self.path / emptied).rmdir()
 
 
 @contextmanager

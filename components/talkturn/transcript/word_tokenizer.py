@@ -97,7 +97,8 @@ class WordTokenizer(Tokenizer):
             cut = self.words(plain)
             words = [text[token.idx : token.idx + len(token)] for token in cut]
             doc = Doc(self.vocab, words, [bool(token.whitespace_) for token in cut])
-            return doc.from_array(["NORM"], cut.to_array(["NORM"]))
+            norms: Any = cut.to_array(["NORM"])
+            return doc.from_array(["NORM"], norms)
         # In a memory zone, spaCy caches nothing.
         if len(self._shown) < CACHED_CHUNKS and not self.vocab.in_memory_zone:
             self._show(set(text.split()) - self._shown)

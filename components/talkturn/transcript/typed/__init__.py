@@ -23,7 +23,7 @@ from talkturn.transcript.typed.prefixes import (
     find_prefixes,
     plain_spaces,
 )
-from talkturn.transcript.typed.speakers import OFTEN, choose_speakers
+from talkturn.transcript.typed.speakers import OFTEN, choose_speakers, is_sure
 
 # A name with no colon that is still set apart: by a tab or a dash, by Markdown, or as `Q.`.
 _MARKED = re.compile(r"\t$|\*\*$|# |\b[QA]\.\s$|[-–|=]\s$|—$|[;>] $|>$|(?<=[a-z]) [A-Z][a-z]+\)$")
@@ -33,6 +33,9 @@ _CHANGE = re.compile(r"(?<!\S)(?:>>+|\[SPEAKER_TURN\])(?!\S)")
 _STAMP = re.compile(r"#\d\d:\d\d:\d\d[-.]\d{1,3}#")
 TITLE_SET_ASIDE = "Text above this turn was taken for a title, and was not analysed."
 LABEL_IN_SPEECH = "A line of this turn opens with what may be a speaker. It was read as speech."
+MAY_BE_LIST = (
+    "This label was read as a new speaker, but may be an item of a list in the turn above."
+)
 UNLABELLED_LINE = "A line of this turn has no speaker, and may be someone else's."
 _NEW_LINE = re.compile(r"[.?!]\s*\n")
 NEWEST_FIRST = "The turns stand newest first. talkturn.read puts such a file in order."
@@ -160,8 +163,21 @@ def _parse(original: str) -> list[tuple[PlacedTurn, bool]]:
         found[0][0].turn.guesses += (NEWEST_FIRST,)
     if speakers:
         mend_misspelt_roles([placed.turn for placed, _ in found])
+        _note_lists([placed.turn for placed, _ in found])
         _note_doubts([placed for placed, _ in found], prefixes, is_title_sure=is_title_sure)
     return found
+
+
+def _note_lists(turns: list[Turn]) -> None:
+    """`Zoloft: Twice a day.` looks like a turn, but follows a colon or stands beside its like."""
+    uses = Counter(turn.speaker for turn in turns)
+    if len(uses) < 3 or sum(count > 1 for count in uses.values()) < 2:
+        return
+    is_lone = [bool(t.speaker) and uses[t.speaker] == 1 and not is_sure(t.speaker) for t in turns]
+    for number, (above, turn) in enumerate(pairwise(turns), 1):
+        in_run = is_lone[number - 1] or any(is_lone[number + 1 : number + 2])
+        if is_lone[number] and turn.start is None and (in_run or above.text.endswith(":")):
+            turn.guesses += (MAY_BE_LIST,)
 
 
 def _note_doubts(placed: list[PlacedTurn], prefixes: list[Prefix], *, is_title_sure: bool) -> None:
