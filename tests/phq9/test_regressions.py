@@ -85,6 +85,19 @@ def test_only_a_question_that_refers_back_asks_about_a_remark(nlp, question, sta
     assert doc._.phq9["suicide"]["status"] == status
 
 
+@pytest.mark.parametrize(
+    ("reply", "status"),
+    [
+        ("Sore. I've hurt myself before as well.", "not_found"),
+        ("Sore. I hurt myself on purpose.", "present"),
+        ("So bad that I want to hurt myself.", "present"),
+    ],
+)
+def test_hurting_oneself_in_talk_of_an_injury_needs_intent(nlp, reply, status):
+    doc = nlp(f"Doctor: How is the knee?\nPatient: {reply}")
+    assert doc._.phq9["suicide"]["status"] == status
+
+
 def test_guns_in_the_house_are_no_evidence_by_themselves(nlp):
     doc = nlp("Doctor: Are there guns in the house?\nPatient: My husband has a shotgun.")
     assert doc._.phq9["suicide"]["status"] == "not_found"

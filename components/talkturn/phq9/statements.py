@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from talkturn.dialogue import NO, Place
+from talkturn.phq9.accidents import is_accident, is_deliberate
 from talkturn.phq9.detector import WORTH_READING, Detector, Probs, Setting
 from talkturn.phq9.evidence import Evidence
 from talkturn.phq9.items import DENIED, OTHER, PRESENT, SUICIDE, THEY_HAVE, THEY_LACK, UNCLEAR
@@ -35,7 +36,7 @@ DENIAL = Threshold(in_words=(0.45, 0.45), implied=(0.8, 0.8))
 SUICIDE_FINDING = Threshold(in_words=(0.55, 0.7), implied=(0.85, 0.85))
 BEYOND_DOUBT = 0.95
 # Below a finding, suicide is unclear from here on.
-SUICIDE_SIGN = Threshold(in_words=(0.2, 0.45), implied=(0.55, 0.7))
+SUICIDE_SIGN = Threshold(in_words=(0.2, 0.3), implied=(0.55, 0.7))
 # What seems to be asked, or said of someone else, is no sign of suicide below this.
 OWN_AFTER_ALL = 0.75
 # A passage is about an item from this relevance on.
@@ -161,14 +162,19 @@ class Statements:
     def _decide_suicide(
         self, mention: Mention, setting: Setting, present: float, denied: float, possible: float
     ) -> tuple[str, float] | None:
+        if setting.is_aside and is_accident(self.passages, mention):
+            return None
         in_words = mention.kind == SYMPTOM
         said = self.passages.dialogue.assertions.of(mention.words)
         is_negated, is_own = in_words and said.negated, self._is_first_person(mention)
         if ((said.asked and not is_own) or (in_words and said.other)) and possible < OWN_AFTER_ALL:
             return None
+        if in_words and is_own and said.is_affirmed and is_deliberate(self.passages, mention):
+            return PRESENT, possible
         is_stated = not is_negated and (is_own or not said.asked)
-        # With no word of it in the lexicon, one sentence of a longer turn is only a sign.
-        is_stated &= mention.kind != GUESS or setting.is_whole_turn or present >= BEYOND_DOUBT
+        if mention.kind == GUESS:
+            # With no word of it in the lexicon, an aside or a part of a turn is only a sign.
+            is_stated &= not setting.is_aside and (setting.is_whole_turn or present >= BEYOND_DOUBT)
         if present >= SUICIDE_FINDING.of(setting, in_words=in_words) and is_stated:
             return PRESENT, present
         is_qualified = (mention.row, "qualifier") in self.passages.context
