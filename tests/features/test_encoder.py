@@ -164,3 +164,16 @@ def test_a_run_sends_no_telemetry_and_writes_nothing(tmp_path):
     run = subprocess.run(command, env=settings, cwd=tmp_path, capture_output=True, check=True)
     assert run.stdout.decode().splitlines() == ["telemetry off: 1"]
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("threads", ["1", "2"])
+def test_a_pipe_encodes_once_what_is_too_long_to_remember(threads, windows, monkeypatch):
+    monkeypatch.setenv("TALKTURN_THREADS", threads)
+    monkeypatch.setattr(scheduler, "REMEMBERED_PIECES", 1)
+    usual, docs = sys.getswitchinterval(), []
+    for doc in featurizing().pipe([f"Patient: {text}" for text in TEXTS[:2]]):
+        assert turn_features(doc).spans([(0, 0, 5)]).encoded.any()
+        docs.append(doc)
+    assert all(turn_features(doc).encoded.any() for doc in docs)
+    assert len(windows) == 2
+    assert sys.getswitchinterval() == pytest.approx(usual)

@@ -10,11 +10,12 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from talkturn.component import ConversationPipe
+from talkturn.component import ConversationPipe, batch_by_tokens
 from talkturn.errors import TalkturnError
 from talkturn.features.categories import Lexicon
 from talkturn.features.encoder import Encoder, thread_count
 from talkturn.features.fingerprint import Fingerprint
+from talkturn.features.scheduler import prompt_switching
 from talkturn.features.sources import FEATURE_SET, FeatureSources
 from talkturn.features.turn_features import TurnFeatures
 from talkturn.transcript import ensure_turns
@@ -22,7 +23,7 @@ from talkturn.transcript import ensure_turns
 # Beside the Doc and not in its user data, so that features are never saved or sent with it.
 _features: WeakKeyDictionary[Doc, TurnFeatures] = WeakKeyDictionary()
 MISSING = "This component reads turn features. Put 'talkturn_featurizer' before it."
-TOKENS_AHEAD = 4_000
+BATCHES_AHEAD = 2
 RELEASED_VECTORS, RELEASED_SHAPE = "minilm-96.v1@1216fa702cf54a78", (15183, 96)
 
 
@@ -70,17 +71,23 @@ class Featurizer(ConversationPipe):
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         """The encoder's threads work on the coming Docs while later components read this one."""
         docs = super().pipe(stream, batch_size=batch_size)
-        if self.encoder is None or thread_count() == 1:
+        if self.encoder is None:
             yield from docs
             return
-        waiting: deque[Doc] = deque()
-        tokens = 0
-        for doc in docs:
-            _features[doc].start_encoding()
-            waiting.append(doc)
-            tokens += len(doc) + 1
-            while tokens - len(waiting[0]) > TOKENS_AHEAD:
-                tokens -= len(waiting[0]) + 1
+        with prompt_switching():
+            for batch in self._started(docs):
+                yield from batch
+                for doc in batch:  # The later components have read them by now.
+                    _features[doc].finish_encoding()
+
+    def _started(self, docs: Iterable[Doc]) -> Iterator[list[Doc]]:
+        waiting: deque[list[Doc]] = deque()
+        ahead = BATCHES_AHEAD if thread_count() > 1 else 0
+        for batch in batch_by_tokens(docs):
+            for doc in batch:
+                _features[doc].start_encoding()
+            waiting.append(batch)
+            if len(waiting) > ahead:
                 yield waiting.popleft()
         yield from waiting
 

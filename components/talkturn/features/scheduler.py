@@ -1,9 +1,11 @@
 """Spreading the encoder's work over threads, and not doing it twice."""
 
 import os
+import sys
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache, partial
 from multiprocessing import parent_process
 from threading import Lock
@@ -13,6 +15,7 @@ import numpy as np
 from talkturn.features.onnx_model import States
 
 REMEMBERED_PIECES = 40_000  # About three hours of talk, in 70 MB.
+SWITCH_SECONDS = 5e-5
 
 
 def thread_count() -> int:
@@ -22,6 +25,22 @@ def thread_count() -> int:
     if parent_process() is not None:
         return 1
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def prompt_switching() -> Iterator[None]:
+    """A thread needs the interpreter's lock between windows. While Python is busy, it would wait
+    5 ms for that by default, which is longer than most windows take.
+    """
+    usual = sys.getswitchinterval()
+    shortens = thread_count() > 1 and usual > 2 * SWITCH_SECONDS
+    if shortens:
+        sys.setswitchinterval(SWITCH_SECONDS)
+    try:
+        yield
+    finally:
+        if shortens:
+            sys.setswitchinterval(usual)
 
 
 class Scheduler:

@@ -4,14 +4,15 @@ Each is computed when it is first asked for. A row depends on its own turn alone
 speakers' names that `ngrams` masks.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
 import numpy as np
 from spacy.tokens import Doc
 
-from talkturn.features.encoder import Encoding, unit_layers
+from talkturn.features.encoder import Encoder, Encoding, unit_layers
 from talkturn.features.fingerprint import check_fingerprint
 from talkturn.features.ngrams import KeyRows, hash_ngrams
 from talkturn.features.sources import FeatureSources
@@ -33,6 +34,21 @@ def utterance_spans(doc: Doc) -> list[Span]:
         elif text.strip():
             spans.append((turn, 0, len(text)))
     return spans
+
+
+@dataclass
+class TurnEncodings:
+    """Unless they are `held`, the encoder is asked again. It remembers the latest turns."""
+
+    encoder: Encoder | None
+    texts: list[str]
+    held: list[Encoding] | None = None
+
+    def of(self, turns: Iterable[int]) -> list[Encoding]:
+        if self.held is not None:
+            return [self.held[turn] for turn in turns]
+        assert self.encoder is not None
+        return self.encoder.submit([self.texts[turn] for turn in turns])
 
 
 class Features:
@@ -89,7 +105,7 @@ class SpanFeatures(Features):
     """Row i is the characters from `starts[i]` to `ends[i]` of the text of the turn `turns[i]`."""
 
     def __init__(self, parent: "TurnFeatures", spans: Sequence[Span]) -> None:
-        self.words, self._texts, self._spans = parent.words, parent.texts, spans
+        self.words, self._encodings, self._spans = parent.words, parent.encodings, spans
         self.texts = [parent.texts[turn][start:end] for turn, start, end in spans]
         self.turns, self.starts, self.ends = np.array(spans, dtype=np.int64).reshape(-1, 3).T
         places = parent.offsets[self.turns] + [self.starts, self.ends]
@@ -97,11 +113,8 @@ class SpanFeatures(Features):
         self.tokens = self.words.tokens_in(self.first_tokens, self.end_tokens)
 
     def _encode(self) -> np.ndarray:
-        """The encoder remembers the latest turns, so it does not run again."""
-        assert self.words.sources.encoder is not None
         turns = list(dict.fromkeys(self.turns.tolist()))
-        encodings = self.words.sources.encoder.submit([self._texts[turn] for turn in turns])
-        return self.pool(dict(zip(turns, encodings, strict=True)))
+        return self.pool(dict(zip(turns, self._encodings.of(turns), strict=True)))
 
     def pool(self, encodings: Mapping[int, Encoding] | Sequence[Encoding]) -> np.ndarray:
         totals: list[np.ndarray] = []
@@ -122,7 +135,7 @@ class TurnFeatures(Features):
         firsts, ends = get_column(doc, "first_token"), get_column(doc, "end_token")
         self.tokens = self.words.tokens_in(firsts, ends)
         self.utterance_spans = utterance_spans(doc)
-        self._encodings: list[Encoding] | None = None
+        self.encodings = TurnEncodings(self.encoder, self.texts)
 
     def spans(self, spans: Sequence[Span]) -> SpanFeatures:
         """Of any (turn, start, end), which count characters within the turn's text."""
@@ -138,13 +151,16 @@ class TurnFeatures(Features):
         check_fingerprint(fingerprint, self.words.sources.digest, name)
 
     def start_encoding(self) -> None:
-        if self.encoder and self._encodings is None and "encoded" not in vars(self):
-            self._encodings = self.encoder.submit(self.texts)
+        """The pieces' states are held for any spans until `finish_encoding`."""
+        self.encodings.held = self.encodings.of(range(len(self)))
+
+    def finish_encoding(self) -> None:
+        _ = self.encoded
+        self.encodings.held = None
 
     def _encode(self) -> np.ndarray:
         """Utterances are pooled now too, so that the pieces' states need not be kept."""
-        self.start_encoding()
-        encodings, self._encodings = self._encodings or [], None
+        encodings = self.encodings.of(range(len(self)))
         if self.utterance_spans and "encoded" not in vars(self.utterances):
             self.utterances.encoded = self.utterances.pool(encodings)
         return unit_layers(np.array([encoding.total() for encoding in encodings]))

@@ -38,7 +38,9 @@ class Tfidf:
 
     def weigh(self, ngrams: KeyRows) -> tuple[KeyRows, np.ndarray]:
         """The known n-grams as column numbers, and their weights: each row has length 1."""
-        columns = np.searchsorted(self.keys, ngrams.keys)
+        order = ngrams.keys.argsort()  # Sorting and searching takes a third of searching alone.
+        columns = np.empty_like(order)
+        columns[order] = self.keys.searchsorted(ngrams.keys[order])
         known = columns < len(self.keys)
         known[known] = self.keys[columns[known]] == ngrams.keys[known]
         found = KeyRows(columns, ngrams.rows, ngrams.count).where(known)
