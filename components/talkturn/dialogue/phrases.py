@@ -109,7 +109,7 @@ class Phrases:
         return matches
 
     def _stream(self, words: Words) -> tuple[list[str], list[int]]:
-        """The keys to match, closed by one that no phrase has, and the word that each stands for."""
+        """The keys to match, closed by one that no phrase has, and the word of each."""
         dropped = words.is_noise | words.equal("-")
         if any(words.is_foreign):
             dropped |= np.array(words.is_foreign)[words.turns]

@@ -53,7 +53,7 @@ def without(name: str, text: str) -> str:
     return text
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2048)
 def read_question(text: str, *, asks: bool = True) -> Question:
     text = without("question_lead", text)
     is_negative = PATTERNS["negative_question"].search(text) is not None
@@ -69,7 +69,7 @@ def read_question(text: str, *, asks: bool = True) -> Question:
     return Question(text, CHOICE if is_choice else YES_NO, is_negative)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2048)
 def opening_sign(reply: str) -> tuple[str | None, str]:
     """The kind of answering phrase that opens a reply, and what follows it."""
     while True:
@@ -80,7 +80,7 @@ def opening_sign(reply: str) -> tuple[str | None, str]:
         reply = reply[found.end() + 1 :]
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2048)
 def signs_of(reply: str) -> tuple[str | None, ...]:
     """The answering phrases that open a reply, and then None if it says more."""
     signs: list[str | None] = []

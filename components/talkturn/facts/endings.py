@@ -17,7 +17,7 @@ _CONDITION_HEADS = frozenset(["disease", "syndrome", "disorder", "deficiency", "
 
 def unlisted_conditions(visit: Visit, named: set[int]) -> Iterator[range]:
     words = visit.words
-    found = {word for word in set(words.norms) if len(word) > 4 and _is_condition(word)}
+    found = set(filter(_is_condition, set(words.norms)))
     for at in [at for at, word in enumerate(words.norms) if word in found] if found else ():
         first = at - (words.norms[at] in _CONDITION_HEADS)
         first -= (

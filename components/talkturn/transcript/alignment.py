@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 import srsly
+from spacy.attrs import IDX
 from spacy.tokens import Doc, Span, SpanGroup
 
 KEY = "talkturn"
@@ -26,7 +27,7 @@ def token_ranges(
     doc: Doc, start_chars: Sequence[int] | np.ndarray, end_chars: Sequence[int] | np.ndarray
 ) -> tuple[list[int], list[int]]:
     """The first and end tokens that cover each range of characters. No range comes out empty."""
-    token_starts = doc.to_array("IDX").astype(np.int64)
+    token_starts = doc.to_array(IDX).astype(np.int64)
     firsts = np.maximum(token_starts.searchsorted(start_chars, side="right") - 1, 0)
     return firsts.tolist(), np.maximum(token_starts.searchsorted(end_chars), firsts + 1).tolist()
 
@@ -73,11 +74,11 @@ def is_retokenized(doc: Doc) -> bool:
 
 
 def _characters(doc: Doc) -> int:
-    return (last := doc[-1]).idx + len(last.text_with_ws) if len(doc) else 0
+    return (last := doc[-1]).idx + len(last) + len(last.whitespace_) if len(doc) else 0
 
 
 def _size(doc: Doc) -> list[int]:
-    return [len(doc), _characters(doc), int(doc.to_array("IDX").sum())]
+    return [len(doc), _characters(doc), int(doc.to_array(IDX).sum())]
 
 
 def _move_spans(doc: Doc) -> None:

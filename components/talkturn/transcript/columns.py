@@ -29,7 +29,7 @@ def has_turns(doc: Doc) -> bool:
 
 def stored_columns(doc: Doc) -> dict[str, Sequence[Any]]:
     """The lists themselves, not copies."""
-    if not has_turns(doc):
+    if KEY not in doc.user_data:
         raise TalkturnError(
             "This Doc has no turns. Make it with a talkturn pipeline, and save it with "
             "DocBin(store_user_data=True)."
@@ -54,10 +54,10 @@ def get_column(doc: Doc, name: str) -> list[Any]:
 
 
 def set_column(doc: Doc, name: str, values: Iterable[Any]) -> None:
-    values = list(values)
-    if len(values) != turn_count(doc):
+    values, columns = list(values), stored_columns(doc)
+    if len(values) != len(columns["first_token"]):
         raise ValueError(f"{len(values)} values of '{name}' for {turn_count(doc)} turns")
-    stored_columns(doc)[name] = values
+    columns[name] = values
 
 
 def set_probs(doc: Doc, name: str, labels: Sequence[str], probs: np.ndarray) -> None:
