@@ -6,7 +6,7 @@ leaving words out, which costs more than the search.
 
 from collections.abc import Iterable, Mapping
 from functools import cache
-from itertools import product
+from itertools import compress, count, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -85,18 +85,19 @@ class Phrases:
         if (self.stems, self.skip) not in words.streams:
             words.streams[self.stems, self.skip] = self._stream(words)
         keys, places = words.streams[self.stems, self.skip]
-        tried = range(len(places)) if within is None else np.flatnonzero(within[places]).tolist()
+        opens: Iterable[bool] = map(self._trie.__contains__, keys)
+        tried = compress(count(), opens if within is None else within[places].tolist())
         turns, starts, ends = words.places
         matches, reached = [], 0
-        for start in [at for at in tried if keys[at] in self._trie]:
-            if start < reached:
+        for start in tried:
+            node, end = self._trie.get(keys[start]), start + 1
+            if not node or (keys[end] not in node and _LABELS not in node) or start < reached:
                 continue
-            first, end, found = places[start], start, []
-            node: Any = self._trie
-            while (node := node.get(keys[end])) and turns[places[end]] == turns[first]:
-                end += 1
+            first, found = places[start], []
+            while node and turns[places[end - 1]] == turns[first]:
                 if _LABELS in node:
                     found.append((end, node[_LABELS]))
+                node, end = node.get(keys[end]), end + 1
             for end, labels in reversed(found):
                 last = places[end - 1]
                 for label in labels:

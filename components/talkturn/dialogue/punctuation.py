@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from thinc.api import Embed, Linear, Model, Relu, chain, expand_window, residual
+from thinc.api import Embed, Linear, Model, NumpyOps, Relu, chain, expand_window, residual
 
 from talkturn.dialogue.arrays import changes
 from talkturn.dialogue.words import Words
+from talkturn.threads import one_blas_thread
 
 WEIGHTS = Path(__file__).with_name("punctuation.npz")
 EMBEDDING, WIDTH, WINDOW, DEPTH = 32, 56, 2, 3
@@ -45,6 +46,8 @@ class Punctuator(NamedTuple):
             network = build_network(FIRST_WORD + len(saved["keys"]))
             for number, (layer, name) in enumerate(parameters(network)):
                 layer.set_param(name, saved[f"arr_{number}"].astype(np.float32))
+            for layer in network.walk():
+                layer.ops = NumpyOps(use_blis=False)  # NumPy's own BLAS is nearly twice as fast.
             return cls(saved["keys"], network)
 
     def save(self, path: Path) -> None:
@@ -68,12 +71,11 @@ class Punctuator(NamedTuple):
         near = np.convolve(wanted[spoken], np.ones(2 * REACH + 1))[REACH:-REACH]
         read = spoken[near > 0]
         rows, slots = self.rows(words.norm_keys[read], words.turns[read])
-        found = [
-            self.network.predict(rows[max(at - REACH, 0) : at + BATCH + REACH])[min(at, REACH) :][
-                :BATCH
-            ]
-            for at in range(0, len(rows), BATCH)
-        ]
+        found = []
+        with one_blas_thread():
+            for at in range(0, len(rows), BATCH):
+                batch = self.network.predict(rows[max(at - REACH, 0) : at + BATCH + REACH])
+                found.append(batch[min(at, REACH) :][:BATCH])
         logits[read] = np.concatenate(found)[slots]
         return logits
 

@@ -51,7 +51,8 @@ def ensure_turns(doc: Doc) -> None:
     if has_turns(doc):
         stored_columns(doc)  # It refuses a newer format.
         follow_tokens(doc, exact=True)
-        doc._.notices = list(doc._.notices or ())
+        if not isinstance(doc._.notices, list):
+            doc._.notices = list(doc._.notices or ())
         return
     placed, notices = parse_typed(doc.text)
     if any(offset >= len(doc.text) for _, offset in placed):
