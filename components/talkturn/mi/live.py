@@ -59,7 +59,7 @@ class LiveConversation:
         set_utterances(doc)
         self._coder(self._featurizer(doc))
         coded = {key: get_column(doc, key)[now] for key in CODED_COLUMNS}
-        signals = self._outcome.signals(doc)[[now]]
+        signals = self._outcome.signals([doc])[0][[now]]
         [forecast] = self._outcome.forecast(signals, [role], self._history)
         self._count += 1
         return LiveTurn(self._count - 1, role, **coded, change_talk_next=forecast)

@@ -10,11 +10,11 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from talkturn.component import ConversationPipe
 from talkturn.dialogue import read
 from talkturn.errors import TalkturnError
 from talkturn.features import find_featurizer, turn_features
 from talkturn.features.fingerprint import digest
+from talkturn.learning.batch_pipe import BatchPipe
 from talkturn.phq9.cases import read_cases
 from talkturn.phq9.detector import Detector
 from talkturn.phq9.evidence import Evidence, cue_spans, findings
@@ -31,7 +31,7 @@ from talkturn.transcript import OTHER, PATIENT, add_notice, get_column
 NO_PATIENT = "Nobody is known to be the patient, so only talk of suicide was read for the PHQ-9."
 
 
-class Phq9(ConversationPipe):
+class Phq9(BatchPipe):
     """`context` is how many turns pruning keeps on each side of a relevant one."""
 
     format_version = 2
@@ -75,25 +75,29 @@ class Phq9(ConversationPipe):
     def _set_lexicon(self, lexicon: Lexicon) -> None:
         self.lexicon, self._scorer = lexicon, None
 
-    def annotate(self, doc: Doc) -> None:
+    def annotate_batch(self, docs: list[Doc]) -> None:
+        """A step at a time over all Docs keeps its code in the CPU's caches."""
         if self.detector is None:
             raise self.unfitted()
-        features, dialogue, roles = turn_features(doc), read(doc), get_column(doc, "role")
-        features.check(self.fingerprint, self.name)
+        for doc in docs:
+            turn_features(doc).check(self.fingerprint, self.name)
+        spoken = [doc for doc in docs if len(read(doc).words)]
+        passages = [Passages(read(doc), turn_features(doc), self.lexicon) for doc in spoken]
+        statements = [
+            Statements(self.detector, each, relevance * _is_english(each), get_column(doc, "role"))
+            for doc, each, relevance in zip(
+                spoken, passages, self.detector.relevance(passages), strict=True
+            )
+        ]
+        found = dict(zip(spoken, map(_evidence, statements), strict=True))
+        for doc in docs:
+            self._set_annotations(doc, *found.get(doc, ([], set())))
+
+    def _set_annotations(self, doc: Doc, evidence: list[Evidence], relevant: set[int]) -> None:
         if self._scorer is None or self._scorer.vectors is not doc.vocab.vectors:
             self._scorer = SemanticScorer(self.lexicon.terms_by_item(), doc.vocab.vectors)
         scorers[doc] = self._scorer
-        evidence: list[Evidence] = []
-        relevant: set[int] = set()
-        if len(dialogue.words):
-            passages = Passages(dialogue, features, self.lexicon)
-            is_english = ~np.asarray(dialogue.words.is_foreign)[passages.turns, None]
-            relevance = self.detector.relevance(passages) * is_english
-            statements = Statements(self.detector, passages, relevance, roles)
-            found = dict(statements.evidence())
-            Questions(statements).add_answers(found)
-            evidence = sorted(found.values(), key=lambda each: (each.cue, each.item))
-            relevant = relevant_turns(passages, relevance, evidence)
+        roles = get_column(doc, "role")
         # If nobody is known to speak for the patient, "not found" could be false.
         has_patient = PATIENT in roles or OTHER in roles or None not in roles
         if evidence and not has_patient:
@@ -101,9 +105,9 @@ class Phq9(ConversationPipe):
         english = zip(get_column(doc, "english"), roles, strict=True)
         is_unread = {is_english for is_english, role in english if role == PATIENT} == {False}
         is_known = evidence or (has_patient and not is_unread)
-        doc._.phq9 = findings(evidence, features.texts) if is_known else None
+        doc._.phq9 = findings(evidence, get_column(doc, "text")) if is_known else None
         doc.spans["phq9"] = cue_spans(doc, evidence)
-        doc._.pruned = prune(dialogue, relevant, context=self.context)
+        doc._.pruned = prune(read(doc), relevant, context=self.context)
 
     def get_state(self) -> dict[str, Any]:
         if self.detector is None:
@@ -135,6 +139,18 @@ class Phq9(ConversationPipe):
         if HashedPhrases(**hashed).has_added:
             current["lexicon"]["hashed"] = hashed
         return current
+
+
+def _is_english(passages: Passages) -> np.ndarray:
+    return ~np.asarray(passages.words.is_foreign)[passages.turns, None]
+
+
+def _evidence(statements: Statements) -> tuple[list[Evidence], set[int]]:
+    """With the turns that bear on mental health."""
+    found = dict(statements.evidence())
+    Questions(statements).add_answers(found)
+    evidence = sorted(found.values(), key=lambda each: (each.cue, each.item))
+    return evidence, relevant_turns(statements.passages, statements.relevance, evidence)
 
 
 @Language.factory(

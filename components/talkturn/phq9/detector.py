@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 from math import log
 from typing import Any, NamedTuple, Self
 
@@ -15,7 +16,7 @@ from talkturn.phq9.items import SUICIDE
 from talkturn.phq9.lexicon import ADDED, TOPIC
 from talkturn.phq9.mentions import FLAG, GUESS, VECTOR, Mention, featurize_mentions, find_mentions
 from talkturn.phq9.network import build_network
-from talkturn.phq9.passages import Passages
+from talkturn.phq9.passages import Passages, passage_ngrams
 
 Probs = dict[str, float]
 
@@ -80,18 +81,26 @@ class Detector:
     classifiers: dict[str, Classifier] = field(default_factory=dict)
     scaling: Sequence[Sequence[float]] = ()
 
-    def relevance(self, passages: Passages) -> np.ndarray:
-        """The probability that each passage is about each item."""
-        scores = self.by_words.scores(passages.ngrams, passages.flags * FLAG)
-        scores += NETWORK_SHARE * (self.network.predict(passages.dense) - scores)
+    def relevance(self, conversations: Sequence[Passages]) -> list[np.ndarray]:
+        """For each conversation, the probability that each passage is about each item."""
+        if not conversations:
+            return []
+        ends = list(accumulate(map(len, conversations)))
+        flags = np.concatenate([each.match_flags for each in conversations])
+        dense = flags.reshape(len(flags), -1) * FLAG
+        scores = self.by_words.scores(passage_ngrams(conversations), dense, ends)
+        inputs = [each.dense for each in conversations]
+        scores += NETWORK_SHARE * (np.concatenate(list(map(self.network.predict, inputs))) - scores)
         probs = sigmoid(scores)
         # Wording that is plainly about one item is often a little like that of another.
         rivals = np.sqrt(probs / probs.max(axis=1, keepdims=True))
-        probs *= np.where(passages.match_flags.any(axis=2), 1, rivals)
-        for place, matches in passages.matches.items():
-            if any(match.label.endswith(ADDED) for match in matches):
-                probs[place] = max(probs[place], ADDED_PHRASE)
-        return probs
+        probs *= np.where(flags.any(axis=2), 1, rivals)
+        parts = np.split(probs, ends[:-1])
+        for passages, part in zip(conversations, parts, strict=True):
+            for place, matches in passages.matches.items():
+                if any(match.label.endswith(ADDED) for match in matches):
+                    part[place] = max(part[place], ADDED_PHRASE)
+        return parts
 
     def mentions(self, passages: Passages, wanted: np.ndarray) -> list[Mention]:
         """In the rows and of the items where `wanted` is true."""

@@ -99,12 +99,10 @@ def _flags(passages: Passages, mention: Mention, clause: range) -> list[bool]:
     ]
 
 
-def _side_by_side(parts: Sequence[KeyRows]) -> KeyRows:
-    """Each part's keys are changed in its own way, so that they get their own weights."""
-    keys = np.concatenate([part.keys + np.uint32(number) for number, part in enumerate(parts)])
-    rows = np.concatenate([part.rows for part in parts])
-    order = np.argsort(rows, kind="stable")
-    return KeyRows(keys[order], rows[order], parts[0].count)
+def _side_by_side(parts: KeyRows, size: int) -> KeyRows:
+    """Each `size` rows as one. Each one's keys are changed so that they get their own weights."""
+    rows, numbers = np.divmod(parts.rows, size)
+    return KeyRows(parts.keys + numbers.astype(np.uint32), rows, parts.count // size)
 
 
 def featurize_mentions(
@@ -124,11 +122,9 @@ def featurize_mentions(
         left, right = (max(first, start - BEFORE), start), (stop, min(end, stop + AFTER))
         ranges.append([whole, left, (start, stop), right])
         flags.append(_flags(passages, mention, range(first, end)))
-    firsts, ends = np.array(ranges).T.tolist()
-    parts = [
-        passages.ngrams_of(passages.spoken_in(*part)) for part in zip(firsts, ends, strict=True)
-    ]
+    firsts, ends = np.array(ranges).reshape(-1, 2).T.tolist()
+    parts = passages.ngrams_of(passages.spoken_in(firsts, ends))
     encoded = passages.encoded[[mention.row for mention in mentions]]
-    return _side_by_side(parts), np.hstack(
+    return _side_by_side(parts, len(ranges[0])), np.hstack(
         [np.array(flags, np.float32) * MENTION_FLAG, encoded * VECTOR]
     )

@@ -1,7 +1,7 @@
 """The stretches of talk that the detector reads: short turns whole, and others by the sentence."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
 
@@ -91,15 +91,14 @@ class Passages:
         return words.where(self._is_spoken[words.keys])
 
     def ngrams_of(self, words: KeyRows) -> KeyRows:
-        return hash_ngrams(KeyRows(self.words.stem_keys[words.keys], words.rows, words.count))
+        return hash_ngrams(self.stems_of(words))
+
+    def stems_of(self, words: KeyRows) -> KeyRows:
+        return KeyRows(self.words.stem_keys[words.keys], words.rows, words.count)
 
     def word_vectors(self, words: np.ndarray) -> np.ndarray:
         types = self.features.words.token_types[self.words.tokens[words]]
         return self.features.words.type_vectors[types]
-
-    @cached_property
-    def ngrams(self) -> KeyRows:
-        return self.ngrams_of(self.spoken)
 
     @cached_property
     def vectors(self) -> np.ndarray:
@@ -122,3 +121,8 @@ class Passages:
         if self.features.encoder is None:
             return self.vectors
         return self.features.spans([self.place(row) for row in range(len(self))]).encoded
+
+
+def passage_ngrams(conversations: Sequence[Passages]) -> KeyRows:
+    """A row for each passage, one conversation after another."""
+    return hash_ngrams(KeyRows.stack([each.stems_of(each.spoken) for each in conversations]))

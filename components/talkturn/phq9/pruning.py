@@ -1,6 +1,7 @@
 """Keeping the exchanges that bear on mental health (the pruned conversation of Gaur et al.)."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 
@@ -22,11 +23,16 @@ grief griev bereave abus overwhelm irritab angry anger upset cope coping emotion
 WIDER_STEMS = tuple(_WIDER.split())
 
 
+@lru_cache(maxsize=20_000)
+def _is_wider(word: str) -> bool:
+    return word.startswith(WIDER_STEMS)
+
+
 def relevant_turns(
     passages: Passages, relevance: np.ndarray, evidence: Iterable[Evidence]
 ) -> set[int]:
     words = passages.features.words
-    is_wider = np.array([word.startswith(WIDER_STEMS) for word in words.type_texts])
+    is_wider = np.array(list(map(_is_wider, words.type_texts)))
     types = words.token_types[passages.words.tokens[passages.spoken.keys]]
     is_named = np.delete(passages.match_flags, KINDS.index(TOPIC), axis=2).any(axis=(1, 2))
     rows = passages.spoken.rows[is_wider[types]].tolist()

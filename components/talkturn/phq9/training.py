@@ -27,7 +27,7 @@ from talkturn.phq9.items import FRAMES, ITEM_NAMES, OTHER, PRESENT, REPLY_FRAMES
 from talkturn.phq9.lexicon import SYMPTOM, Lexicon
 from talkturn.phq9.mentions import FLAG, Mention, featurize_mentions
 from talkturn.phq9.network import fit_network
-from talkturn.phq9.passages import Passages
+from talkturn.phq9.passages import Passages, passage_ngrams
 from talkturn.transcript import CLINICIAN, PATIENT, Conversation, Turn, make_doc
 
 CASES_IN_A_DOC = 500
@@ -101,7 +101,7 @@ def _fit_relevance(batches: Sequence[Batch], used: np.ndarray) -> Detector:
     targets = np.vstack([batch.targets for batch in batches])
     if not ((targets[used] == 1).any(axis=0) & (targets[used] == 0).any(axis=0)).all():
         raise TalkturnError("The PHQ-9 cases need several passages for each of the nine items.")
-    ngrams = KeyRows.stack([batch.passages.ngrams for batch in batches]).take(used)
+    ngrams = passage_ngrams([batch.passages for batch in batches]).take(used)
     flags = np.vstack([batch.passages.flags for batch in batches])[used]
     vectors = np.vstack([batch.passages.vectors for batch in batches])[used]
     dense, targets = np.vstack([batch.passages.dense for batch in batches])[used], targets[used]
@@ -136,7 +136,7 @@ def _labelled_mentions(
         batch.targets,
         batch.passages.dialogue.assertions,
     )
-    relevance = detector.relevance(passages)
+    [relevance] = detector.relevance([passages])
     wanted = (relevance >= WORTH_READING) & (targets >= 0)
     wanted |= all_labelled & (targets == 1)
     found = []

@@ -9,8 +9,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from talkturn.component import ConversationPipe
 from talkturn.features import Fingerprint, find_featurizer, turn_features
+from talkturn.learning.batch_pipe import BatchPipe
 from talkturn.learning.linear import LinearModel
 from talkturn.mi.codebook import Codebook, fine_codes, load_codebook
 from talkturn.mi.forecast.format_1 import TurnReader
@@ -32,7 +32,7 @@ class Models(NamedTuple):
     from_codes: Logistic
 
 
-class Outcome(ConversationPipe):
+class Outcome(BatchPipe):
     """It reads the words and never the coder's labels, since the coder sees later turns."""
 
     format_version = 2
@@ -48,8 +48,11 @@ class Outcome(ConversationPipe):
             raise self.unfitted()
         return self._models
 
-    def annotate(self, doc: Doc) -> None:
-        signals = self.signals(doc)
+    def annotate_batch(self, docs: list[Doc]) -> None:
+        for doc, signals in zip(docs, self.signals(docs), strict=True):
+            self._set_forecasts(doc, signals)
+
+    def _set_forecasts(self, doc: Doc, signals: np.ndarray) -> None:
         roles, inferred = get_column(doc, "role"), get_column(doc, "role_inferred")
         # Inferring roles reads later turns too. So they say only which turns get a forecast,
         # and to each clinician, every other speaker without a given role is the patient.
@@ -72,11 +75,12 @@ class Outcome(ConversationPipe):
         english = zip(values, get_column(doc, "english"), strict=True)
         set_column(doc, "change_talk_next", [None if e is False else v for v, e in english])
 
-    def signals(self, doc: Doc) -> np.ndarray:
-        """What each turn's own words say about change talk."""
-        reader, features = self.models.reader, turn_features(doc)
-        features.check(self.fingerprint, self.name)
-        return reader.signals(doc, features)
+    def signals(self, docs: Sequence[Doc]) -> list[np.ndarray]:
+        """For each Doc, what each turn's own words say about change talk."""
+        reader = self.models.reader
+        for doc in docs:
+            turn_features(doc).check(self.fingerprint, self.name)
+        return reader.signals(docs)
 
     def forecast(
         self, signals: np.ndarray, roles: Sequence[str | None], history: History

@@ -8,7 +8,7 @@ import numpy as np
 from spacy.tokens import Doc
 
 from talkturn.errors import TalkturnError
-from talkturn.features import TurnFeatures
+from talkturn.features import TurnFeatures, turn_features
 from talkturn.learning.linear import LinearModel
 from talkturn.mi.forecast.from_text import BACKCHANNEL_TOKENS, dense_inputs
 from talkturn.mi.forecast.history import History
@@ -18,7 +18,10 @@ from talkturn.mi.forecast.history import History
 class TurnReader:
     model: LinearModel
 
-    def signals(self, doc: Doc, features: TurnFeatures) -> np.ndarray:
+    def signals(self, docs: Sequence[Doc]) -> list[np.ndarray]:
+        return [self._read(turn_features(doc)) for doc in docs]
+
+    def _read(self, features: TurnFeatures) -> np.ndarray:
         encoder = features.encoder
         embeddings = encoder.encode(features.texts, truncate=True) if encoder else features.vectors
         dense = dense_inputs(features, embeddings).astype(np.float64)

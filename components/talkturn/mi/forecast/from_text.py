@@ -12,7 +12,7 @@ import numpy as np
 from spacy.tokens import Doc
 
 from talkturn.dialogue import read
-from talkturn.features import SpanFeatures, TurnFeatures
+from talkturn.features import SpanFeatures, TurnFeatures, turn_features
 from talkturn.features.ngrams import KeyRows
 from talkturn.features.turn_features import Features
 from talkturn.learning.linear import LinearModel
@@ -69,6 +69,14 @@ class TextInputs(NamedTuple):
         ngrams, lengths = utterances.unmasked_ngrams, utterances.tokens.lengths
         return cls(ngrams, dense, utterances.turns, lengths, features.tokens.lengths)
 
+    @classmethod
+    def stack(cls, parts: Sequence[Self]) -> Self:
+        ngrams, dense, turns, lengths, turn_lengths = zip(*parts, strict=True)
+        turns = tuple(map(np.add, turns, np.cumsum([0, *map(len, turn_lengths)])))
+        return cls(
+            KeyRows.stack(ngrams), *map(np.concatenate, (dense, turns, lengths, turn_lengths))
+        )
+
 
 @dataclass(frozen=True)
 class UtteranceReader:
@@ -77,13 +85,22 @@ class UtteranceReader:
     model: LinearModel
     means: np.ndarray
 
-    def signals(self, doc: Doc, features: TurnFeatures) -> np.ndarray:
-        return self.pool(TextInputs.read(features, utterance_features(doc, features)))
+    def signals(self, docs: Sequence[Doc]) -> list[np.ndarray]:
+        texts = [
+            TextInputs.read(turn_features(doc), utterance_features(doc, turn_features(doc)))
+            for doc in docs
+        ]
+        ends = np.cumsum([len(text.turns) for text in texts]).tolist()
+        turn_ends = np.cumsum([len(text.turn_lengths) for text in texts])
+        return np.split(self.pool(TextInputs.stack(texts), ends), turn_ends[:-1])
 
-    def pool(self, text: TextInputs) -> np.ndarray:
-        """A row for each turn: how it went on the whole, and how it ended."""
+    def pool(self, text: TextInputs, ends: Sequence[int] = ()) -> np.ndarray:
+        """A row for each turn: how it went on the whole, and how it ended.
+
+        `ends` are those of each conversation's utterances, if there are several.
+        """
         # In single precision, a matrix product's rounding depends on how many rows there are.
-        scores = self.model.scores(text.ngrams, text.dense.astype(np.float64))
+        scores = self.model.scores(text.ngrams, text.dense.astype(np.float64), ends)
         talk, behaviour, aim, evokes, reply = np.hsplit(scores - self.means, _ENDS[:-1])
         asks_or_reflects = scores[:, _ENDS[0] : _ENDS[0] + 3].sum(axis=1).clip(0, 1)
         aims = np.hstack([aim, evokes]) * asks_or_reflects[:, None]
