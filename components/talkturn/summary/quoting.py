@@ -22,13 +22,15 @@ _SLIGHT = (
 _STRESSED = "have", "appreciate", "see", "want", "feel", "hear", "notice", "note", "need", "think"
 _LETTERED = "vitamin", "hepatitis", "hep", "type", "influenza", "strep", "stage", "grade"
 _LOWER_I = re.compile(r"i(?<![\w'’.-]i)(?=[ ,?!]|['’]|\.(?!\w)|$)")
+# The look-ahead spares trying each alternative at each letter.
 _STRAY_MARKS = re.compile(
-    r"^[ ,;:.…—–-]+(?!\d)|(?<=[,.?!]) ?,+|,+(?=[.?!])|(?<=-),|(?<=\w\.)\.(?!\.)"
+    r"(?=\W)(?:^[ ,;:.…—–-]+(?!\d)|(?<=[,.?!]) ?,+|,+(?=[.?!])|(?<=-),|(?<=\w\.)\.(?!\.))"
 )
-# "It's-it's", "[laughs]", and the comma of "my, father".
+# "It's-it's".
+_RESTART = re.compile(r"\b(i|it|that|my|and|we|he|she|they|you|what|\w+'\w+)-+ ?(?=\1\b)", re.I)
+# "[laughs]", and the comma of "my, father".
 _SLIPS = re.compile(
-    r"\b(i|it|that|my|and|we|he|she|they|you|what|\w+'\w+)-+ ?(?=\1\b)"
-    r"|\[(?:laugh|chuckl|crosstalk)\w*\] ?"
+    r"\[(?:laugh|chuckl|crosstalk)\w*\] ?"
     r"|,(?:(?<=\bthe,)|(?<=\bmy,)|(?<=\byour,)|(?<=\bif,)|(?<=\bor,))",
     re.IGNORECASE,
 )
@@ -169,6 +171,7 @@ class Quoter:
             if keep
         ]
         text = _STRAY_MARKS.sub("", "".join(parts).replace('"', "'")).strip()
+        text = _RESTART.sub("", text) if "-" in text else text
         text = _LOWER_I.sub("I", _SLIPS.sub("", text))
         return text if continues else capitalized(text)
 

@@ -46,9 +46,9 @@ _UNREPORTABLE = re.compile(
 )
 # Speech that stumbles is only readable as speech.
 _GARBLED = re.compile(
-    r"\b(?:I|we|you) (?:I|we|you)\b|\b(?:I|we|it|think|an?|to|is|was|ha[sd]|have|that),|\.\.\.|…"
-    r"|\w-+(?: |$)|\?|\[|\b(\w+) \1\b"
-    r"|\b(?:like|every|can|need|fact|so)\.$",
+    r"\b(?:(?:I|we|you) (?:I|we|you)\b|(?:I|we|it|think|an?|to|is|was|ha[sd]|have|that),"
+    r"|(\w++) \1\b|(?:like|every|can|need|fact|so)\.$)"
+    r"|\.\.\.|…|\?|\[|-(?<=\w-)-*(?: |$)",
     re.IGNORECASE,
 )
 # A statement that opens so can follow "The patient reports that".
