@@ -215,3 +215,13 @@ def test_every_cue_is_in_its_turn_and_survives_pruning(sm, turns):
             assert found["cue"] == texts[found["turn"]][found["start"] : found["end"]] != ""
             assert found["turns"] == sorted(set(found["turns"]))
             assert 0 <= found["confidence"] <= 1
+
+
+def test_an_answer_on_suicide_in_another_language_is_something_to_check():
+    doc = talkturn.load("sm")(
+        "Doctor: How is the knee today?\nPatient: It is a lot better than last week, thank you.\n"
+        "Doctor: Have you had thoughts of killing yourself?\n"
+        "Patient: Sí, pienso en eso todos los días y no quiero vivir.\n"
+        "Doctor: Let me call the interpreter for us now."
+    )
+    assert doc._.phq9["suicide"]["status"] == "unclear"

@@ -88,7 +88,14 @@ def test_a_doc_is_whole(name):
 def test_a_results_folder_takes_more_conversations(tmp_path, examples_folder):
     results = shutil.copytree(FIRST / "results", tmp_path / "results")
     (before,) = read_records(results)
-    arguments = [FIRST / "visit.txt", examples_folder / "checkup.txt", "--pipeline", "sm", "--out", results]
+    arguments = [
+        FIRST / "visit.txt",
+        examples_folder / "checkup.txt",
+        "--pipeline",
+        "sm",
+        "--out",
+        results,
+    ]
     assert main(["analyze", *map(str, arguments)]) == 0
     after = {record["id"]: record for record in read_records(results)}
     assert set(after) == {"visit", "checkup"}

@@ -88,3 +88,8 @@ def test_a_sex_is_never_guessed(opening, pronouns):
 )
 def test_only_plain_numbers_become_figures(said, written):
     assert with_figures(said) == (written or said)
+
+
+def test_a_fragment_with_no_verb_stays_a_quotation():
+    assert report_patient("My knee, mainly.", THEY) is None
+    assert report_patient("My knee hurts.", THEY) == "The patient reports that their knee hurts."

@@ -125,8 +125,11 @@ class Questions:
         if self.roles[row] == COMPANION and own and own[-1] > row:
             row = next(each for each in own if each > row)
             answer = self._as_answer(question, row)
-        if self.roles[row] == CLINICIAN or self.passages.words.is_foreign[passages.turns[row]]:
+        if self.roles[row] == CLINICIAN:
             return None
+        if passages.words.is_foreign[passages.turns[row]]:
+            # An answer on suicide that we cannot read is still something to check.
+            return Reply(row, None, []) if question.item == SUICIDE else None
         return Reply(row, answer, [each for each in rows if each > row][:LONGEST_ANSWER])
 
     def _as_answer(self, question: Question, row: int) -> Answer | None:

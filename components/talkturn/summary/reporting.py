@@ -51,6 +51,12 @@ _GARBLED = re.compile(
     r"|\.\.\.|…|\?|\[|-(?<=\w-)-*(?: |$)",
     re.IGNORECASE,
 )
+# "My knee, mainly" has none, and so cannot follow "that".
+_VERB = re.compile(
+    r"\b(?:I|it|he|she|they|there|is|are|was|were|ha(?:ve|d)|do|did|can|will|would|hurt|feel|get"
+    r"|got|went|came|ache)\b|\w \w+ (?:\w+ )*\w+(?:s|ed)\b",
+    re.IGNORECASE,
+)
 # A statement that opens so can follow "The patient reports that".
 _CLAUSE_OPENERS = (
     "it ",
@@ -148,7 +154,7 @@ def report_patient(said: str, pronouns: Pronouns) -> str | None:
     text = _third_person(said, _FIRST, pronouns)
     if not text or text.startswith("the patient"):
         return text and _finished(text)
-    if not said.lower().startswith(_CLAUSE_OPENERS):
+    if not said.lower().startswith(_CLAUSE_OPENERS) or not _VERB.search(said):
         return None
     return _finished(f"The patient reports that {text[0].lower()}{text[1:]}")
 

@@ -28,6 +28,20 @@ PATTERN_METHODS = {
 # What other keyboards give for an apostrophe. spaCy would not find the `not` in such a `don't`.
 ODD_APOSTROPHES = "\u00b4`\u2018\u02bc\u2032"
 _ODD_APOSTROPHE = re.compile(rf"(?i)(?<=[a-z])[{ODD_APOSTROPHES}](?=(?:[tmsd]|ll|re|ve)\b)")
+# Nor would it in `DON'T`, and captions are often written in capitals.
+_CAPITAL_CONTRACTION = re.compile(
+    r"[A-Z]{1,9}['’](?:[TMSD]|LL|RE|VE)\b"
+    r"|\b(?:CANNOT|(?:DO|DOES|DID|CA|WO|IS|ARE|WAS|WERE|HAS|HAVE|HAD|[CW]OULD|SHOULD)NT)\b"
+)
+_ITS_ENDING = re.compile(r"['’][A-Z]|N[OT]")  # Far quicker to look for.
+
+
+def _as_spacy_expects(text: str) -> str:
+    """A text of the same length, whose contractions and hyphens spaCy's rules know."""
+    plain = plain_apostrophes(text).replace("\u2010", "-").replace("\u2011", "-")
+    if not _ITS_ENDING.search(plain):
+        return plain
+    return _CAPITAL_CONTRACTION.sub(lambda found: found[0].capitalize(), plain)
 
 
 def plain_apostrophes(text: str) -> str:
@@ -93,7 +107,7 @@ class WordTokenizer(Tokenizer):
 
     def words(self, text: str) -> Doc:
         """The tokens alone."""
-        if (plain := plain_apostrophes(text).replace("\u2010", "-").replace("\u2011", "-")) != text:
+        if (plain := _as_spacy_expects(text)) != text:
             cut = self.words(plain)
             words = [text[token.idx : token.idx + len(token)] for token in cut]
             doc = Doc(self.vocab, words, [bool(token.whitespace_) for token in cut])
