@@ -5,6 +5,7 @@ imports only what it needs, so the whole process is also a fair time for its com
 """
 
 import csv
+import gc
 import json
 import os
 import sys
@@ -132,6 +133,7 @@ def _cpu_time() -> float:
 def main(name: str, *tables: str) -> None:
     system = SYSTEMS[name]()
     list(system([WARM_UP]))
+    gc.freeze()  # For every system alike: its imports are not searched for garbage.
     for table in tables:
         talks = list(read_talks(table))
         wall, cpu = time.perf_counter(), _cpu_time()

@@ -80,7 +80,7 @@ class Words:
         self.bits[self.in_mark] = 0
         self._shifted = {0: self.bits}
         self._in_turn: dict[int, np.ndarray] = {}
-        self.streams: dict[Any, tuple[list[str], list[int]]] = {}
+        self.streams: dict[Any, tuple[Doc, np.ndarray]] = {}
 
     def _take(self, forms: list[Form]) -> None:
         norms, stems, packed = zip(*forms, strict=True) if forms else ((), (), ())
