@@ -131,12 +131,6 @@ def test_what_is_missing_or_untrained_says_so(nlp):
         fresh("Doctor: Hello")
 
 
-def test_a_transformer_of_format_1_says_what_to_do():
-    nlp = talkturn.blank()
-    with pytest.raises(talkturn.TalkturnError, match=r"Train it again from configs/trf\.cfg"):
-        nlp.add_pipe("talkturn_transformer", config={"frozen_layers": 3, "head_rate": 15.0})
-
-
 def test_it_is_completed_analysed_with_and_packaged(folder, examples_folder, tmp_path):
     paths = ["--paths.trf", str(folder / "model-last"), "--paths.sm", str(pipeline_path("sm"))]
     full = tmp_path / "pipeline"

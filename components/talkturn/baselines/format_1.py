@@ -7,13 +7,12 @@ from typing import Any, Self
 
 import numpy as np
 import spacy
-from thinc.api import Model, chain
+from thinc.api import Model
 
 from talkturn.errors import TalkturnError
-from talkturn.learning.architectures import context_layers
 from talkturn.learning.estimators import Sample
+from talkturn.learning.format_1 import converted_network
 from talkturn.learning.inputs import Batch, Rows, layout
-from talkturn.learning.layers import reset_params
 
 
 def meaning_and_layout(inputs: Rows) -> tuple[np.ndarray, np.ndarray]:
@@ -21,17 +20,6 @@ def meaning_and_layout(inputs: Rows) -> tuple[np.ndarray, np.ndarray]:
     features, encoder = inputs.features, inputs.features.words.sources.encoder
     meaning = encoder.encode(features.texts, truncate=True) if encoder else features.vectors
     return meaning, layout(Batch([inputs]), meaning)
-
-
-def _converted(saved: Sequence[np.ndarray]) -> Model:
-    output, output_bias, hidden, hidden_bias, gates, gate_bias = saved
-    width = len(hidden)
-    first, _, context, last = layers = context_layers(width, reach=64)
-    reset_params(first, W=hidden.T, b=hidden_bias)
-    reset_params(last, W=output.T, b=output_bias)
-    by_neighbour = gates.reshape(len(gates), 3, width).T.reshape(width, -1)
-    reset_params(context.layers[0], W=by_neighbour, b=np.pad(gate_bias, len(gates)))
-    return chain(*layers)
 
 
 @dataclass(frozen=True)
@@ -46,7 +34,7 @@ class ContextNetwork:
 
     @cached_property
     def _members(self) -> list[Model]:
-        return list(map(_converted, self.state["weights"]))
+        return list(map(converted_network, self.state["weights"]))
 
     def log_probs(self, inputs: Rows) -> np.ndarray:
         features, (meaning, columns) = inputs.features, meaning_and_layout(inputs)

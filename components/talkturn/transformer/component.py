@@ -7,9 +7,10 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from thinc.api import Model
 
-from talkturn.errors import TalkturnError, import_extra
+from talkturn.errors import import_extra
 from talkturn.features.encoder_files import disable_hub_telemetry
 from talkturn.transcript import ensure_turns, get_column
+from talkturn.transformer.format_1 import TurnEncoder
 
 DEFAULT_MODEL = {
     "@architectures": "spacy-transformers.TransformerModel.v3",
@@ -49,14 +50,6 @@ def make_turn_spans(window: int = 32) -> Any:
     return TurnSpans(window)
 
 
-@spacy.registry.misc("talkturn.TransformerHead.v1")
-def refuse_format_1(width: int = 128) -> None:
-    raise TalkturnError(
-        "talkturn 0.1 trained this transformer pipeline, and its heads do not code utterances. "
-        "Train it again from configs/trf.cfg (docs/transformer.md), or run it with talkturn 0.1."
-    )
-
-
 @Language.factory(
     "talkturn_transformer",
     default_config={"model": DEFAULT_MODEL, "rate_scale": 0.02, "frozen_layers": 0},
@@ -69,15 +62,15 @@ def make_transformer(
     model: Model,
     rate_scale: float,
     frozen_layers: int,
-    head_rate: Any = None,
+    head_rate: float | None = None,
 ) -> Any:
     """The encoder learns at `rate_scale` times the optimiser's rate. Its embeddings, and its
-    `frozen_layers` lowest layers, stay as they are.
+    `frozen_layers` lowest layers, stay as they are. Only a config of format 1 has a `head_rate`.
     """
-    if head_rate is not None:
-        refuse_format_1()
     import_extra("spacy_transformers", extra="transformers")
     disable_hub_telemetry()
+    if head_rate is not None:
+        return TurnEncoder(name, model)
     from talkturn.transformer.pipe import TurnTransformer
 
     return TurnTransformer(nlp.vocab, model, name, rate_scale, frozen_layers)
