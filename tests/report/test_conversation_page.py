@@ -137,6 +137,8 @@ def test_a_phone(open_page, make_visit):
     page = open_page(conversation_page(make_visit(repeats=4, counselling=True)), size=PHONE)
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE[0]
     chip = page.locator("#turn-23 > [data-field=code]")
+    # Turns get their true heights as they come into view, which would move the chip mid-click.
+    page.add_style_tag(content=".turn { content-visibility: visible !important }")
     chip.click()
     turn, picker = (page.locator(name).bounding_box() for name in ("#turn-23", "#picker"))
     assert chip.bounding_box()["height"] < 30

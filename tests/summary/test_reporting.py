@@ -92,4 +92,4 @@ def test_only_plain_numbers_become_figures(said, written):
 
 def test_a_fragment_with_no_verb_stays_a_quotation():
     assert report_patient("My knee, mainly.", THEY) is None
-    assert report_patient("My knee hurts.", THEY) == "The patient reports that their knee hurts."
+    assert report_patient("My knee hurts.", THEY) == "The patient's knee hurts."

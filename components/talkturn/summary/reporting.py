@@ -51,7 +51,7 @@ _GARBLED = re.compile(
     r"|\.\.\.|…|\?|\[|-(?<=\w-)-*(?: |$)",
     re.IGNORECASE,
 )
-# "My knee, mainly" has none, and so cannot follow "that".
+# "My knee, mainly" has none, and reads only as a quotation.
 _VERB = re.compile(
     r"\b(?:I|it|he|she|they|there|is|are|was|were|ha(?:ve|d)|do|did|can|will|would|hurt|feel|get"
     r"|got|went|came|ache)\b|\w \w+ (?:\w+ )*\w+(?:s|ed)\b",
@@ -151,10 +151,12 @@ def report_patient(said: str, pronouns: Pronouns) -> str | None:
     """ "I take it at night" is "The patient takes it at night"."""
     if _GARBLED.search(said) or _UNREPORTABLE.search(said := _reworded(said)):
         return None
+    if not _VERB.search(said):
+        return None
     text = _third_person(said, _FIRST, pronouns)
     if not text or text.startswith("the patient"):
         return text and _finished(text)
-    if not said.lower().startswith(_CLAUSE_OPENERS) or not _VERB.search(said):
+    if not said.lower().startswith(_CLAUSE_OPENERS):
         return None
     return _finished(f"The patient reports that {text[0].lower()}{text[1:]}")
 
