@@ -18,7 +18,7 @@ def set_sentences(doc: Doc) -> None:
         return
     dialogue = read(doc)
     words, firsts = dialogue.words, dialogue.sentences.firsts[1:]
-    is_space = np.append(doc.to_array("IS_SPACE"), 0)
+    is_space = np.append(doc.to_array("IS_SPACE").astype(bool), False)
     after_last = words.tokens[firsts - 1] + 1
     after_last += is_space[after_last].astype(int)
     starts = np.full(len(doc), -1)

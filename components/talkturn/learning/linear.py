@@ -57,7 +57,10 @@ class LinearModel:
         estimator.fit(inputs, targets, sample_weight=sample_weight)
         weights, bias = np.atleast_2d(estimator.coef_).T, np.atleast_1d(estimator.intercept_)
         if len(getattr(estimator, "classes_", ())) == 2:
-            weights, bias = np.hstack([0 * weights, weights]), np.append(0, bias)
+            weights, bias = (
+                np.hstack([0 * weights, weights]),
+                np.concatenate([np.zeros_like(bias), bias]),
+            )
         size = len(tfidf.keys)
         return cls(
             tfidf,

@@ -1,0 +1,1 @@
+"""talkturn beside its peers. See docs/performance.md."""
