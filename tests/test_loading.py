@@ -41,7 +41,8 @@ def test_a_damaged_pipeline_is_refused(copied, file, kept):
         talkturn.load(copied)
 
 
-def test_spacy_load_refuses_it_too(copied):
-    (copied / "vocab" / "key2row").unlink()
+@pytest.mark.parametrize("file", ["vocab/key2row", "tokenizer"])
+def test_spacy_load_refuses_it_too(copied, file):
+    (copied / file).unlink()
     with pytest.raises(talkturn.InputError, match="damaged"):
         spacy.load(copied)

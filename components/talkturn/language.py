@@ -8,6 +8,7 @@ from typing import Any
 import spacy
 from spacy.lang.en import English
 from spacy.language import Language
+from spacy.tokenizer import Tokenizer
 
 from talkturn.errors import InputError, TalkturnError
 
@@ -49,6 +50,9 @@ class TalkturnEnglish(English):
                 expected["keys"],
             ):
                 raise ValueError(f"{found} vectors and keys, not {expected}")
+            has_rules = FORMAT_KEY in saved and isinstance(self.tokenizer, Tokenizer)
+            if has_rules and "tokenizer" not in exclude and not Path(path, "tokenizer").exists():
+                raise FileNotFoundError("tokenizer")
         if FORMAT_KEY not in saved:
             self._add_new_components(exclude)
         return self
