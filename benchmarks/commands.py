@@ -9,6 +9,7 @@ from pathlib import Path
 from benchmarks.bench import Bench, Row
 from corpus.prepare.messages import banking77
 from corpus.sources import annomi
+from talkturn import Turn
 
 TRAINING_ROWS = 2_000
 SIZES = (10, 300)
@@ -49,9 +50,12 @@ def routing(bench: Bench) -> Iterator[Row]:
 
 
 def train(bench: Bench) -> Iterator[Row]:
-    sides = ("main_therapist_behaviour", "client_talk_type")
+    def code(turn: Turn) -> str:
+        side = "main_therapist_behaviour" if turn.speaker == "therapist" else "client_talk_type"
+        return turn.columns[side]
+
     rows = [
-        [record.conversation.id, turn.speaker, turn.text, "/".join(map(turn.columns.get, sides))]
+        [record.conversation.id, turn.speaker, turn.text, code(turn)]
         for record in annomi(bench.assets)
         for turn in record.conversation.turns
     ]

@@ -53,7 +53,9 @@ def scores_of(docs: list[Doc]) -> Scores:
 
 def expert_scores(assets: Path) -> Scores:
     """Experts marked each behaviour that a turn holds. Of several raters, the first counts."""
-    codes, raters, quality = defaultdict(list), {}, {}
+    codes: dict[str, list[str]] = defaultdict(list)
+    raters: dict[str, str] = {}
+    quality = {}
     for row in read_rows(assets / "annomi" / "AnnoMI-full.csv"):
         name = f"annomi/{row['transcript_id']}"
         if raters.setdefault(name, row["annotator_id"]) == row["annotator_id"]:

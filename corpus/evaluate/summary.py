@@ -77,7 +77,7 @@ def score(record: sources.Record, summary: str, orders: list[str]) -> dict[str, 
 
 def evaluate(nlp: Language, assets: Path, split: str) -> dict[str, dict[str, float]]:
     orders = simord(assets, "dev") | simord(assets, "test")
-    scores = defaultdict(list)
+    scores: dict[str, list[float]] = defaultdict(list)
     for record in (*sources.aci_bench(assets), *sources.primock57(assets)):
         if record.split == split:
             doc = nlp(talkturn.make_doc(nlp, record.conversation))

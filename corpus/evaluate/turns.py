@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from spacy.training import Example
 
@@ -60,7 +61,7 @@ def utterance_report(examples: list[Example], role: str, title: str) -> Iterator
     if not (pairs := list(utterance_pairs(examples, role))):
         return
     scores = behaviour_scores(pairs)
-    labels = [(gold["behaviour"], found.get("behaviour")) for gold, found in pairs]
+    labels: list[tuple[Any, Any]] = [(g["behaviour"], f.get("behaviour")) for g, f in pairs]
     grouped = [(SIX_GROUPS.get(gold, gold), SIX_GROUPS.get(found, found)) for gold, found in labels]
     yield f"== {role} utterances, {title}"
     yield from score_lines(scores, unit="utterance")

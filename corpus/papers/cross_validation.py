@@ -99,7 +99,8 @@ class Folds:
 
     def predict(self, name: str, classifier: TurnClassifier | None) -> list[np.ndarray]:
         """Each conversation's probabilities, from the model that its fold did not train."""
-        start, found = time.process_time(), {}
+        start = time.process_time()
+        found: dict[int, np.ndarray] = {}
         for fold in self.numbers:
             held = np.flatnonzero(self.fold_of == fold).tolist()
             if classifier is None:
