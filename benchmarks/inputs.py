@@ -5,7 +5,6 @@ import random
 from collections.abc import Iterable, Iterator
 from itertools import cycle, islice
 from pathlib import Path
-from string import ascii_lowercase
 
 from corpus.sources import aci_bench, annomi, mts_dialog, primock57
 from talkturn import Conversation, Turn
@@ -32,11 +31,12 @@ def one_long_conversation(conversations: list[Conversation], turns: int) -> Conv
 
 def with_new_words(conversations: list[Conversation], count: int) -> Iterator[Conversation]:
     """Two real turns each, and 16 words that no other conversation has."""
-    letters = random.Random(0).choices
+    numbers = iter(range(10**6, 10**9))
     turns = cycle(turn for talk in conversations for turn in talk.turns if len(turn.text) < 60)
 
     def extended(turn: Turn) -> Turn:
-        words = ("".join(letters(ascii_lowercase, k=7)) for _ in range(8))
+        # Random letters would now and then be refused as another language.
+        words = (f"a{number}" for number in islice(numbers, 8))
         return Turn(turn.speaker, " ".join([turn.text, *words]))
 
     return (Conversation(str(n), [extended(next(turns)) for _ in range(2)]) for n in range(count))
