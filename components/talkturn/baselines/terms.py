@@ -41,7 +41,7 @@ class Terms:
         """Each turn's terms, numbered from 1. An unknown term is 0."""
         terms = _hashed(inputs, self.pairs)
         numbers = np.searchsorted(self.keys, terms.keys)
-        known = np.append(self.keys, -1)[numbers] == terms.keys
+        known = np.append(self.keys, np.int64(-1))[numbers] == terms.keys
         return KeyRows((numbers + 1) * known, terms.rows, terms.count)
 
     def counts(self, inputs: Rows) -> "csr_matrix":

@@ -22,7 +22,9 @@ class EncodingCache:
     def __init__(self, path: str, run: Callable[[np.ndarray], States], model_digest: str) -> None:
         self._run, self._prefix, self._lock = run, model_digest.encode(), Lock()
         Path(path).touch(mode=0o600)
-        self._store = sqlite3.connect(path, 600, isolation_level=None, check_same_thread=False)
+        self._store = sqlite3.connect(
+            path, timeout=600, isolation_level=None, check_same_thread=False
+        )
         self._store.executescript(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;"
             "CREATE TABLE IF NOT EXISTS states (key BLOB PRIMARY KEY, pieces BLOB, total BLOB)"
