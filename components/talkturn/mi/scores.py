@@ -69,7 +69,7 @@ def score_codes(
     groups = [behavior and behavior.group for behavior in behaviors]
     turns = range(len(groups)) if turns is None else turns
     turn_count = turns[-1] + 1 if turns else 0
-    first, second = (part["percent_change_talk"] for part in _course(groups, turns, 2))
+    first, second = (part["percent_change_talk"] for part in _course(groups, turns, turn_count, 2))
     reflections, questions = counts["reflection"], counts["question"] or 0
     scores = {
         "reflection_to_question": None if reflections is None else ratio(reflections, questions),
@@ -84,7 +84,7 @@ def score_codes(
         "codebook": codebook.name,
         "counts": counts,
         **scores,
-        "change_talk_course": _course(groups, turns, min(COURSE_PARTS, turn_count)),
+        "change_talk_course": _course(groups, turns, turn_count, min(COURSE_PARTS, turn_count)),
         "change_talk_shift": None if first is None or second is None else second - first,
         "clinician_word_share": _clinician_share(roles, words),
         "clinician_time_share": _clinician_share(roles, seconds),
@@ -131,9 +131,10 @@ def _count_groups(tally: Counter[Behavior], codebook: Codebook) -> dict[str, int
     return {group: counts[group] if group in known else None for group in GROUPS}
 
 
-def _course(groups: list[str | None], turns: Sequence[int], parts: int) -> list[dict[str, Any]]:
+def _course(
+    groups: list[str | None], turns: Sequence[int], turn_count: int, parts: int
+) -> list[dict[str, Any]]:
     """In parts with equally many turns."""
-    turn_count = turns[-1] + 1 if turns else 0
     cuts = [turn_count * part // parts for part in range(1, parts + 1)]
     course = []
     for first, end in pairwise([0, *cuts]):

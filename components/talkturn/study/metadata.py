@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from talkturn.errors import InputError
+from talkturn.mi.coded_tables import EMPTY
 from talkturn.readers import read_table
 from talkturn.readers.formats import SUFFIXES
 from talkturn.readers.tables import name_key
@@ -17,8 +18,6 @@ ID_COLUMNS = (
     *("conversation_id", "conversation", "file", "file_name", "transcript", "transcript_id"),
     *("recording", "recording_id", "session_id", "visit_id", "encounter_id", "interview_id", "id"),
 )
-# How R, pandas, SPSS and people write an empty cell.
-EMPTY = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", ".", "-"}
 
 Values = dict[str, Any]
 
